@@ -1,0 +1,3 @@
+pub fn declared_primitives() -> Vec<crate::ir::primitives::Primitive> {
+    Vec::new()
+}

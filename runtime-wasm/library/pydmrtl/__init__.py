@@ -1,0 +1,1 @@
+"""The core library: Python's data model and built-ins, in Python. `docs/library.md` has its rules."""
