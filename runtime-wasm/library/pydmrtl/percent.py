@@ -1,0 +1,208 @@
+"""The `%` operator of `str`, and of `bytes` (`binary`), whose text travels as Latin-1."""
+
+from typing import Any, NoReturn
+
+from .bytes_ import bytes_text, call_bytes
+from .errors import overflow_error, type_error, type_name, value_error
+from .floats import to_float
+from .ints import as_int, int_decimal, to_index
+from .intrinsics import in_bounds, is_instance, list_append, text_at, text_len, tuple_get, tuple_len
+from .markers import Small, keyed, outline, split
+from .operators import has_special
+from .primitives.numbers import int_to_text
+from .primitives.text import (
+    latin1_as_bytes,
+    percent_int,
+    percent_real,
+    percent_scan,
+    percent_text,
+    str_find,
+    str_from_char,
+    str_join,
+    str_slice,
+)
+from .strings import as_str, to_ascii, to_repr, to_str
+from .text_search import c_int_argument, has_point, size_argument
+from .tuples import as_tuple
+
+
+@keyed("binary")
+def percent_format(template: str, values: Any, binary: bool) -> str:
+    if is_instance(values, tuple):
+        return percent_render(template, as_tuple(values), None, binary)
+    if not has_special(values, "__getitem__") or is_instance(values, str) or (binary and is_instance(values, bytes)):
+        return percent_render(template, (values,), None, binary)
+    return percent_render(template, (values,), values, binary)
+
+
+@keyed("binary")
+def percent_render(template: str, items: tuple[Any, ...], mapping: Any, binary: bool) -> str:
+    parts: list[str] = []
+    length = text_len(template)
+    used = 0
+    start = 0
+    while True:
+        percent = str_find(template, "%", start, length)
+        if percent < 0:
+            break
+        list_append(parts, str_slice(template, start, percent))
+        flags = percent + 1
+        following = text_at(template, flags) if flags < length else 0
+        if following == 37:  # %
+            list_append(parts, "%")
+            start = flags + 1
+            continue
+        if following == 40:  # (
+            if mapping is None:
+                type_error("format requires a mapping")
+            close = percent_key_close(template, flags)
+            key = str_slice(template, flags + 1, close)
+            items = (mapping[latin1_as_bytes(key) if binary else key],)
+            used = 0
+            flags = close + 1
+        end = percent_scan(template, flags)
+        if end < 0:
+            percent_malformed(end, binary)
+        directive = template
+        if str_find(template, "*", flags, end) >= 0:
+            directive, used = percent_fill_stars(str_slice(template, flags, end + 1), items, used)
+            flags = 0
+        value = percent_argument(items, used)
+        used += 1
+        list_append(parts, percent_convert(value, text_at(template, end), directive, flags, end, binary))
+        start = end + 1
+    if used < tuple_len(items) and mapping is None:
+        type_error(f"not all arguments converted during {'bytes' if binary else 'string'} formatting")
+    list_append(parts, str_slice(template, start, length))
+    return str_join("", parts)
+
+
+@outline
+def percent_malformed(code: Small, binary: bool) -> NoReturn:
+    if code == -1:
+        value_error("incomplete format")
+    if code == -2:
+        value_error("width too big")
+    value_error("prec too big" if binary else "precision too big")
+
+
+def percent_argument(items: tuple[Any, ...], index: Small) -> Any:
+    if index >= tuple_len(items):
+        type_error("not enough arguments for format string")
+    return tuple_get(items, index)
+
+
+def percent_key_close(template: str, index: Small) -> Small:
+    depth = 0
+    while index < text_len(template):
+        point = text_at(template, index)
+        if point == 40:  # (
+            depth += 1
+        elif point == 41:  # )
+            depth -= 1
+            if depth == 0:
+                return index
+        index += 1
+    value_error("incomplete format key")
+
+
+@outline
+def percent_fill_stars(directive: str, items: tuple[Any, ...], used: Small) -> tuple[str, Small]:
+    """Writes arguments in place of each `*`. The sign of a negative width becomes the `-` flag."""
+    while True:
+        length = text_len(directive)
+        star = str_find(directive, "*", 0, length - 1)
+        if star < 0:
+            return directive, used
+        value = percent_argument(items, used)
+        used += 1
+        if not is_instance(value, int):
+            type_error("* wants int")
+        if star > 0 and text_at(directive, star - 1) == 46:  # .
+            number = c_int_argument(as_int(value))
+            number = 0 if number < 0 else number
+        else:
+            number = size_argument(as_int(value))
+        digits = "" if number == 0 else int_to_text(number, 10)
+        directive = str_slice(directive, 0, star) + digits + str_slice(directive, star + 1, length)
+
+
+@split("value")
+@keyed("binary")
+def percent_convert(value: Any, style: Small, directive: str, flags: Small, index: Small, binary: bool) -> str:
+    if has_point("diuxXo", style):
+        return percent_int(percent_digits(value, style), directive, flags)
+    if has_point("feEgGF", style):
+        if binary and not has_special(value, "__float__") and not has_special(value, "__index__"):
+            type_error("float argument required, not " + type_name(value))
+        return percent_real(to_float(value), directive, flags)
+    if binary and has_point("sb", style):
+        text = percent_bytes(value)
+    elif style == 115:  # s
+        text = to_str(value)
+    elif style == 97 or (binary and style == 114):  # a, r
+        text = to_ascii(value)
+    elif style == 114:
+        text = to_repr(value)
+    elif style == 99:  # c
+        text = percent_byte(value) if binary else percent_character(value)
+    else:
+        percent_unsupported(style, index, binary)
+    return percent_text(text, directive, flags)
+
+
+@outline
+def percent_unsupported(style: Small, index: Small, binary: bool) -> NoReturn:
+    shown = str_from_char(style) if binary or 31 <= style <= 126 else "?"
+    value_error(f"unsupported format character '{shown}' (0x{int_to_text(style, 16)}) at index {index}")
+
+
+def percent_digits(value: Any, style: Small) -> str:
+    decimal = has_point("diu", style)
+    if is_instance(value, int):
+        number = as_int(value)
+    elif decimal and has_special(value, "__int__"):
+        number = int(value)
+    elif has_special(value, "__index__"):
+        number = to_index(value)
+    else:
+        wanted = "a real number" if decimal else "an integer"
+        type_error(f"%{str_from_char(style)} format: {wanted} is required, not {type_name(value)}")
+    return int_decimal(number) if decimal else int_to_text(number, 8 if style == 111 else 16)
+
+
+def percent_character(value: Any) -> str:
+    if is_instance(value, str):
+        text = as_str(value)
+        if text_len(text) != 1:
+            type_error(f"%c requires an int or a unicode character, not a string of length {text_len(text)}")
+        return text
+    if not has_special(value, "__index__"):
+        type_error("%c requires an int or a unicode character, not " + type_name(value))
+    point = to_index(value)
+    if not in_bounds(point, 0x110000):
+        overflow_error("%c arg not in range(0x110000)")
+    return str_from_char(point)
+
+
+def percent_byte(value: Any) -> str:
+    complaint = "%c requires an integer in range(256) or a single byte, not "
+    if is_instance(value, bytes):
+        text = bytes_text(value)
+        if text_len(text) != 1:
+            type_error(f"{complaint}a bytes object of length {text_len(text)}")
+        return text
+    if not has_special(value, "__index__"):
+        type_error(complaint + type_name(value))
+    point = to_index(value)
+    if not in_bounds(point, 256):
+        overflow_error("%c arg not in range(256)")
+    return str_from_char(point)
+
+
+def percent_bytes(value: Any) -> str:
+    if is_instance(value, bytes):
+        return bytes_text(value)
+    if not has_special(value, "__bytes__"):
+        type_error(f"%b requires a bytes-like object, or an object that implements __bytes__, not '{type_name(value)}'")
+    return bytes_text(call_bytes(value))
