@@ -36,6 +36,10 @@ def fresh[T](function: T) -> T:
     """Clones the function for each call that constructs a container, so that each has its own item type."""
 
 
+def shared[T](function: T) -> T:
+    """Never clones the function. Containers that reach it come to share one item type."""
+
+
 def variadic[T](function: T) -> T:
     """Makes `*args` stand for all further arguments of a call, keywords included, without a tuple.
 

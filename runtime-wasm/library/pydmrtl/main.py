@@ -1,0 +1,85 @@
+"""How a program ends."""
+
+from typing import Any, NoReturn
+
+from .attributes import own_attr
+from .intrinsics import UNBOUND, has_type, int_lt, is_instance, text_len, type_of
+from .ints import as_int
+from .markers import outline, shared
+from .primitives.system import process_exit, stream_write, trace_format
+from .raising import catch
+from .streams import flush_streams
+from .strings import to_str
+
+STDERR = 2
+
+
+def finish_program() -> None:
+    flush_streams()
+
+
+def abandon_program() -> NoReturn:
+    """For when reporting an exception fails too."""
+    stream_write(STDERR, "<exception str() failed>\n")
+    process_exit(1)
+
+
+def report_uncaught() -> NoReturn:
+    exception = catch()
+    if is_instance(exception, SystemExit):
+        code = exception.code
+        flush_streams()
+        if code is None:
+            process_exit(0)
+        if is_instance(code, int):
+            process_exit(as_int(code) & 0xFF)
+        stream_write(STDERR, f"{to_str(code)}\n")
+    else:
+        write_chain(exception, None)
+    process_exit(1)
+
+
+def report_ignored(doing: str, exception: Any) -> None:
+    stream_write(STDERR, f"Exception ignored {doing}:\n")
+    write_exception(exception)
+
+
+@outline
+@shared
+def write_chain(exception: Any, later: Any) -> None:
+    """`later` is a linked list of the exceptions that wait to be written, which ends a cycle."""
+    earlier = exception._cause
+    link = "\nThe above exception was the direct cause of the following exception:\n\n"
+    if earlier is None and exception._suppress_context is False:
+        earlier = exception._context
+        link = "\nDuring handling of the above exception, another exception occurred:\n\n"
+    if earlier is not None:
+        waiting = later = (exception, later)
+        while waiting is not None and waiting[0] is not earlier:
+            waiting = waiting[1]
+        if waiting is None:
+            write_chain(earlier, later)
+            stream_write(STDERR, link)
+    write_exception(exception)
+
+
+@outline
+@shared
+def write_exception(exception: Any) -> None:
+    if int_lt(0, text_len(exception._trace)):
+        stream_write(STDERR, "Traceback (most recent call last):\n")
+        stream_write(STDERR, trace_format(exception._trace))
+    cls = type_of(exception)
+    module = cls._class_module
+    if has_type(module, str) and module != "builtins" and module != "__main__":
+        stream_write(STDERR, f"{module}.")
+    stream_write(STDERR, cls._class_qualname)
+    message = to_str(exception)
+    if message:
+        stream_write(STDERR, ": ")
+        stream_write(STDERR, message)
+    stream_write(STDERR, "\n")
+    notes = own_attr(exception, "__notes__")
+    if notes is not UNBOUND:
+        for note in notes:
+            stream_write(STDERR, f"{note}\n")

@@ -1,0 +1,157 @@
+"""Modules, imports and variables."""
+
+from typing import Any, NoReturn
+
+from .attributes import attribute_name, get_attr, get_attr_or_unbound, object_lookup
+from .errors import attribute_error, not_implemented
+from .functions import Cell
+from .intrinsics import UNBOUND, has_type, invoke, name_get, name_set, object_new
+from .markers import builtin, getter, inline, keyed, outline
+
+
+@builtin("module", public=False, final=True)
+class Module:
+    _module_name: str
+    _module_cells: dict[str, Any]
+    _module_body: Any
+    _module_started: Any
+
+    @inline
+    @keyed("name")
+    def __getattribute__(self, name: str, /) -> Any:
+        value = module_variable(self, name)
+        if value is not UNBOUND:
+            return value
+        value = object_lookup(self, name)
+        if value is not UNBOUND:
+            return value
+        fallback = module_variable(self, "__getattr__")
+        if fallback is UNBOUND:
+            no_module_attribute(self._module_name, name)
+        return fallback(name)
+
+    @keyed("name")
+    def __setattr__(self, name: str, value: Any, /) -> None:
+        cell = name_get(self._module_cells, attribute_name(name))
+        if cell is UNBOUND:
+            name_set(self._module_cells, attribute_name(name), object_new(Cell, value))
+        else:
+            cell._contents = value
+
+    @keyed("name")
+    def __delattr__(self, name: str, /) -> None:
+        cell = name_get(self._module_cells, attribute_name(name))
+        if cell is UNBOUND or cell._contents is UNBOUND:
+            attribute_error(f"'module' object has no attribute '{name}'", name)
+        cell._contents = UNBOUND
+
+    def __repr__(self) -> str:
+        file = module_variable(self, "__file__")
+        return f"<module '{self._module_name}' {'(built-in)' if file is UNBOUND else f'from {file!r}'}>"
+
+    @getter
+    def __dict__(self) -> Any:
+        not_implemented("a module's __dict__ is not supported yet")
+
+
+@inline
+@keyed("name")
+def module_variable(module: Any, name: str) -> Any:
+    cell = name_get(module._module_cells, name)
+    return UNBOUND if cell is UNBOUND else cell._contents
+
+
+def module_names(module: Any) -> list[str]:
+    return [name for name, cell in module._module_cells.items() if cell._contents is not UNBOUND]
+
+
+@outline
+def no_module_attribute(module: str, name: str) -> NoReturn:
+    attribute_error(f"module '{module}' has no attribute '{name}'", name)
+
+
+def import_module(module: Any) -> Any:
+    started = module._module_started
+    if started._contents is False:
+        started._contents = True
+        try:
+            invoke(module._module_body)
+        except BaseException:
+            started._contents = False
+            raise
+    return module
+
+
+@outline
+def import_failed(name: str) -> NoReturn:
+    raise ModuleNotFoundError(f"No module named '{name}'", name=name)
+
+
+@keyed("name")
+def import_from(module: Any, name: str) -> Any:
+    value = module_variable(module, name)
+    if value is UNBOUND:
+        value = get_attr_or_unbound(module, name)
+    if value is UNBOUND:
+        file = module_variable(module, "__file__")
+        cannot_import(name, module._module_name, file if has_type(file, str) else "unknown location")
+    return value
+
+
+@outline
+def cannot_import(name: str, module: str, file: str) -> NoReturn:
+    raise ImportError(f"cannot import name '{name}' from '{module}' ({file})", name=module)
+
+
+def import_star(module: Any, into: Any) -> None:
+    names = module_variable(module, "__all__")
+    if names is UNBOUND:
+        names = [name for name in module_names(module) if name[:1] != "_"]
+    for name in names:
+        setattr(into, name, get_attr(module, name))
+
+
+@inline
+def load_global(cell: Any, builtin: Any, name: str) -> Any:
+    value = cell._contents
+    if value is not UNBOUND:
+        return value
+    if builtin is UNBOUND:
+        undefined_name(name)
+    return builtin
+
+
+def del_global(cell: Any, name: str) -> None:
+    if cell._contents is UNBOUND:
+        undefined_name(name)
+    cell._contents = UNBOUND
+
+
+@outline
+def undefined_name(name: str) -> NoReturn:
+    raise NameError(f"name '{name}' is not defined", name=name)
+
+
+@inline
+def check_bound(value: Any, name: str) -> Any:
+    if value is UNBOUND:
+        unbound_local(name)
+    return value
+
+
+@outline
+def unbound_local(name: str) -> NoReturn:
+    raise UnboundLocalError(f"cannot access local variable '{name}' where it is not associated with a value")
+
+
+@inline
+def check_free(value: Any, name: str) -> Any:
+    if value is UNBOUND:
+        unbound_free(name)
+    return value
+
+
+@outline
+def unbound_free(name: str) -> NoReturn:
+    message = f"cannot access free variable '{name}' where it is not associated with a value in enclosing scope"
+    raise NameError(message, name=name)

@@ -1,0 +1,260 @@
+"""`object`, the singletons, `super`, and instance checks."""
+
+from typing import Any
+
+from .attributes import (
+    attribute_name,
+    default_dir,
+    descriptor_get,
+    get_attr_or_unbound,
+    no_attribute,
+    object_del_attr,
+    object_lookup,
+    object_set_attr,
+)
+from .calls import call_found, call_special
+from .classes import allocate, no_arguments, qualified_name
+from .errors import not_implemented, runtime_error, type_error, type_error_about, type_name
+from .generics import Union
+from .intrinsics import (
+    UNBOUND,
+    dict_len,
+    has_type,
+    int_add,
+    int_eq,
+    int_lt,
+    is_constant,
+    is_instance,
+    is_subtype,
+    object_new,
+    tuple_get,
+    tuple_len,
+    type_lookup,
+    type_lookup_after,
+    type_of,
+)
+from .markers import Small, builtin, fresh, getter, inline, keyed, split
+from .primitives.numbers import int_to_text
+from .primitives.system import address_of
+from .strings import to_repr, to_str
+
+
+def address_text(value: Any) -> str:
+    return f"0x{int_to_text(address_of(value), 16)}"
+
+
+@builtin("object")
+class Object:
+    @fresh
+    def __new__(cls: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if not is_instance(cls, type):
+            type_error_about("object.__new__(X): X is not a type object (", type_name(cls), ")")
+        if int_lt(0, tuple_len(args)) or int_lt(0, dict_len(kwargs)):
+            if type_lookup(cls, "__new__") is not type_lookup(object, "__new__"):
+                type_error("object.__new__() takes exactly one argument (the type to instantiate)")
+            if type_lookup(cls, "__init__") is type_lookup(object, "__init__"):
+                no_arguments(cls._class_name)
+        return allocate(cls)
+
+    def __init__(self, /, *args: Any, **kwargs: Any) -> None:
+        if int_lt(0, tuple_len(args)) or int_lt(0, dict_len(kwargs)):
+            if type_lookup(type_of(self), "__init__") is not type_lookup(object, "__init__"):
+                type_error("object.__init__() takes exactly one argument (the instance to initialize)")
+
+    @classmethod
+    def __init_subclass__(cls: Any, /, **kwargs: Any) -> None:
+        if int_lt(0, dict_len(kwargs)):
+            type_error_about("", cls._class_qualname, ".__init_subclass__() takes no keyword arguments")
+
+    @classmethod
+    def __subclasshook__(cls, subclass: Any, /) -> Any:
+        return NotImplemented
+
+    @keyed("name")
+    def __getattribute__(self, name: str, /) -> Any:
+        value = object_lookup(self, attribute_name(name))
+        if value is UNBOUND:
+            no_attribute(type_name(self), name)
+        return value
+
+    @keyed("name")
+    def __setattr__(self, name: str, value: Any, /) -> None:
+        object_set_attr(self, attribute_name(name), value)
+
+    @keyed("name")
+    def __delattr__(self, name: str, /) -> None:
+        object_del_attr(self, attribute_name(name))
+
+    def __dir__(self) -> list[str]:
+        return default_dir(self)
+
+    def __repr__(self) -> str:
+        return f"<{qualified_name(type_of(self))} object at {address_text(self)}>"
+
+    def __str__(self) -> str:
+        return to_repr(self)
+
+    def __format__(self, spec: str, /) -> str:
+        if spec:
+            type_error_about("unsupported format string passed to ", type_name(self), ".__format__")
+        return to_str(self)
+
+    def __hash__(self) -> int:
+        return address_of(self)
+
+    def __eq__(self, other: Any, /) -> Any:
+        return True if self is other else NotImplemented
+
+    def __ne__(self, other: Any, /) -> Any:
+        equal = call_special(self, "__eq__", other)
+        return equal if equal is NotImplemented else not equal
+
+    def __lt__(self, other: Any, /) -> Any:
+        return NotImplemented
+
+    def __le__(self, other: Any, /) -> Any:
+        return NotImplemented
+
+    def __gt__(self, other: Any, /) -> Any:
+        return NotImplemented
+
+    def __ge__(self, other: Any, /) -> Any:
+        return NotImplemented
+
+    @getter
+    def __class__(self) -> Any:
+        return type_of(self)
+
+    def _set___class__(self, value: Any) -> None:
+        not_implemented("assigning __class__ is not supported")
+
+    __doc__ = None
+
+
+@builtin("NoneType", public=False, final=True)
+class NoneType:
+    def __new__(cls) -> Any:
+        return None
+
+    def __repr__(self) -> str:
+        return "None"
+
+    def __bool__(self) -> bool:
+        return False
+
+    def __hash__(self) -> int:
+        return 0xFCA86420
+
+
+@builtin("NotImplementedType", public=False, final=True)
+class NotImplementedType:
+    def __new__(cls) -> Any:
+        return NotImplemented
+
+    def __repr__(self) -> str:
+        return "NotImplemented"
+
+    def __bool__(self) -> bool:
+        type_error("NotImplemented should not be used in a boolean context")
+
+
+@builtin("ellipsis", public=False, final=True)
+class EllipsisType:
+    def __new__(cls) -> Any:
+        return ELLIPSIS
+
+    def __repr__(self) -> str:
+        return "Ellipsis"
+
+
+NOT_IMPLEMENTED = NotImplementedType()
+ELLIPSIS = EllipsisType()
+
+
+@builtin("super", final=True)
+class Super:
+    _super_after: Any
+    _super_instance: Any
+    _super_class: Any
+
+    @inline
+    def __new__(cls, after: Any = UNBOUND, instance: Any = UNBOUND, /) -> Any:
+        if after is UNBOUND:
+            runtime_error("super(): no arguments")
+        if instance is UNBOUND:
+            not_implemented("super() with one argument is not supported")
+        if not is_instance(after, type):
+            type_error_about("super() argument 1 must be a type, not ", type_name(after), "")
+        if is_instance(instance, type) and is_subtype(instance, after):
+            return object_new(Super, after, UNBOUND, instance)
+        if is_instance(instance, after):
+            return object_new(Super, after, instance, type_of(instance))
+        kinds = f"instance of {type_name(instance)}) is not an instance or subtype of type ({after._class_name}"
+        type_error_about("super(type, obj): obj (", kinds, ").")
+
+    @inline
+    @keyed("name")
+    def __getattribute__(self, name: str, /) -> Any:
+        found = type_lookup_after(self._super_class, self._super_after, name)
+        if found is not UNBOUND and name != "__class__":
+            return descriptor_get(found, self._super_instance, self._super_class)
+        value = object_lookup(self, name)
+        if value is UNBOUND:
+            no_attribute("super", name)
+        return value
+
+    def __repr__(self) -> str:
+        return f"<super: <class '{self._super_after._class_name}'>, <{self._super_class._class_name} object>>"
+
+
+@builtin("isinstance")
+@inline
+def builtin_isinstance(value: Any, classes: Any, /) -> bool:
+    if has_type(classes, type):
+        return is_instance(value, classes)
+    if has_type(classes, tuple):
+        if is_constant(tuple_len(classes)):
+            return instance_of_any(value, classes, 0)
+        for cls in classes:
+            if builtin_isinstance(value, cls):
+                return True
+        return False
+    if has_type(classes, Union):
+        return builtin_isinstance(value, classes._union_members)
+    if type_of(value) is classes:
+        return True
+    check = type_lookup(type_of(classes), "__instancecheck__")
+    if check is UNBOUND:
+        type_error("isinstance() arg 2 must be a type, a tuple of types, or a union")
+    return True if call_found(check, classes, "__instancecheck__", value) else False
+
+
+@inline
+@keyed("index")
+def instance_of_any(value: Any, classes: tuple[Any, ...], index: Small) -> bool:
+    if int_eq(index, tuple_len(classes)):
+        return False
+    if builtin_isinstance(value, tuple_get(classes, index)):
+        return True
+    return instance_of_any(value, classes, int_add(index, 1))
+
+
+@builtin("issubclass")
+@split("classes")
+def builtin_issubclass(cls: Any, classes: Any, /) -> bool:
+    if has_type(classes, tuple):
+        for base in classes:
+            if builtin_issubclass(cls, base):
+                return True
+        return False
+    if has_type(classes, Union):
+        return builtin_issubclass(cls, classes._union_members)
+    result = call_special(classes, "__subclasscheck__", cls)
+    if result is UNBOUND:
+        type_error("issubclass() arg 2 must be a class, a tuple of classes, or a union")
+    return True if result else False
+
+
+@builtin("id")
+def builtin_id(value: Any, /) -> int:
+    return address_of(value)

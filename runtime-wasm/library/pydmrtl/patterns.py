@@ -1,0 +1,74 @@
+"""What `match` statements compile to."""
+
+from typing import Any
+
+from .attributes import get_attr_or_unbound
+from .errors import type_error, type_name
+from .intrinsics import UNBOUND, has_type, is_instance, is_subtype, type_lookup, type_of
+from .markers import Small, inline, keyed, split
+
+
+@inline
+@split("subject")
+def match_sequence(subject: Any) -> bool:
+    if is_instance(subject, list) or is_instance(subject, tuple) or has_type(subject, range):
+        return True
+    return type_lookup(type_of(subject), "__match_sequence__") is True
+
+
+@inline
+@split("subject")
+def match_mapping(subject: Any) -> bool:
+    return is_instance(subject, dict) or type_lookup(type_of(subject), "__match_mapping__") is True
+
+
+@split("mapping")
+def match_key(mapping: Any, key: Any) -> Any:
+    return mapping[key] if key in mapping else UNBOUND
+
+
+def match_rest(mapping: Any, keys: tuple[Any, ...]) -> dict[Any, Any]:
+    return {key: mapping[key] for key in mapping.keys() if key not in keys}
+
+
+@inline
+def match_class(subject: Any, cls: Any) -> bool:
+    if not is_instance(cls, type):
+        type_error("called match pattern must be a class")
+    return isinstance(subject, cls)
+
+
+@inline
+def matches_itself(cls: Any) -> bool:
+    if is_subtype(cls, int) or is_subtype(cls, float) or is_subtype(cls, str) or is_subtype(cls, bytes):
+        return True
+    if is_subtype(cls, list) or is_subtype(cls, tuple) or is_subtype(cls, dict):
+        return True
+    return is_subtype(cls, set) or is_subtype(cls, frozenset)
+
+
+@inline
+@keyed("index", "count")
+def match_positional(subject: Any, cls: Any, index: Small, count: Small) -> Any:
+    names = type_lookup(cls, "__match_args__")
+    if names is UNBOUND:
+        allowed = 1 if matches_itself(cls) else 0
+    elif has_type(names, tuple):
+        allowed = len(names)
+    else:
+        type_error(f"{cls._class_name}.__match_args__ must be a tuple (got {type_name(names)})")
+    if count > allowed:
+        plural = "" if allowed == 1 else "s"
+        type_error(f"{cls._class_name}() accepts {allowed} positional sub-pattern{plural} ({count} given)")
+    if names is UNBOUND:
+        return subject
+    name = names[index]
+    if not has_type(name, str):
+        type_error(f"__match_args__ elements must be strings (got {type_name(name)})")
+    return get_attr_or_unbound(subject, name)
+
+
+@inline
+@keyed("name")
+def match_attribute(subject: Any, name: str) -> Any:
+    return get_attr_or_unbound(subject, name)
