@@ -7,10 +7,22 @@
 
 #[path = "../../src/abi.rs"]
 pub mod abi;
+mod bind;
+mod boot;
+mod class;
+pub mod dict;
+mod failure;
+mod hash;
 pub mod heap;
+mod identity;
 pub mod list;
 pub mod memory;
+mod process;
+pub mod set;
+mod stream;
+mod traceback;
 pub mod tuple;
+pub mod units;
 pub mod value;
 pub mod wasi;
 

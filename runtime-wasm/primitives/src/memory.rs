@@ -38,6 +38,17 @@ pub fn copy_words(to: u32, from: u32, count: u32) {
     }
 }
 
+/// Whether two ranges hold the same bytes.
+pub fn equal(left: u32, right: u32, mut bytes: u32) -> bool {
+    while bytes >= 8 {
+        bytes -= 8;
+        if load::<[u8; 8]>(left + bytes) != load::<[u8; 8]>(right + bytes) {
+            return false;
+        }
+    }
+    (0..bytes).all(|offset| load::<u8>(left + offset) == load::<u8>(right + offset))
+}
+
 #[inline(always)]
 pub fn fill(to: u32, byte: u8, bytes: u32) {
     // SAFETY: as for `copy`.

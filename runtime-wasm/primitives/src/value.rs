@@ -1,6 +1,6 @@
 //! Variants.
 
-use crate::abi::{code, header, kind, variant};
+use crate::abi::{big, code, header, kind, variant};
 use crate::{heap, memory};
 
 #[repr(transparent)]
@@ -82,6 +82,33 @@ impl Value {
         } else {
             f64::from_bits(self.0.rotate_right(variant::FLOAT_ROTATION).wrapping_sub(variant::FLOAT_BIAS))
         }
+    }
+
+    /// An exact int, small or big.
+    #[inline]
+    pub fn from_i64(value: i64) -> Self {
+        if Self::small(value).to_small() == value {
+            return Self::small(value);
+        }
+        let object = heap::alloc(kind::RAW, u8::from(value < 0), 2, 8);
+        memory::store(object + big::LIMBS, value.unsigned_abs());
+        Self::coded(code::BIG_INT, object)
+    }
+
+    /// The low 64 bits of an exact int, in two's complement.
+    #[inline(always)]
+    pub fn low_bits(self) -> u64 {
+        if let Some(small) = self.as_small() {
+            return small as u64;
+        }
+        let magnitude: u64 = memory::load(self.address() + big::LIMBS);
+        if memory::extra(self.address()) == 0 { magnitude } else { magnitude.wrapping_neg() }
+    }
+
+    /// Whether the payload is an address, or else that of `None`, a bool or `UNBOUND`, which is below any object's.
+    #[inline(always)]
+    pub const fn may_be_object(self) -> bool {
+        self.is_coded() && !self.has_code(code::I32) && !self.has_code(code::F32)
     }
 
     /// An object that holds 64 raw bits.

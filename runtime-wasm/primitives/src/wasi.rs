@@ -1,6 +1,7 @@
 //! The WASI preview 1 calls that the primitives use. Errors are WASI's errno values.
 
-use crate::memory::address_of;
+use crate::heap;
+use crate::memory::{address_of, load};
 
 pub const STDIN: u32 = 0;
 pub const STDOUT: u32 = 1;
@@ -57,15 +58,15 @@ pub fn argument_sizes() -> (u32, u32) {
     (count, bytes)
 }
 
-/// The address of each argument, and then the address at which the last one ends.
-pub fn arguments() -> Option<&'static [u32]> {
+/// The address and length of an argument that exists; `None` if there is no memory.
+pub fn argument(index: u32) -> Option<(u32, u32)> {
     let (count, bytes) = argument_sizes();
-    let starts = crate::heap::try_buffer(count + 1, 4)?;
-    let text = crate::heap::try_buffer(bytes, 1)?;
+    let starts = heap::try_buffer(count, 4)?;
+    let text = heap::try_buffer(bytes, 1)?;
     // SAFETY: the buffers have the sizes that the host asked for.
     unsafe { import::args_get(starts, text) };
-    crate::memory::store(starts + count * 4, text + bytes);
-    Some(crate::memory::slice(starts, count + 1))
+    let start: u32 = load(starts + index * 4);
+    Some((start, (start..text + bytes).take_while(|&place| load::<u8>(place) != 0).count() as u32))
 }
 
 pub fn nanoseconds(monotonic: bool) -> u64 {

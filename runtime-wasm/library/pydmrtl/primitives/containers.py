@@ -141,6 +141,12 @@ def set_reserve(members: set[Any], extra: Small) -> None:
 
 @writes
 @fallible
+def set_compact(members: set[Any]) -> None:
+    """Rebuilds a table with many removed slots, as CPython does after `difference_update`."""
+
+
+@writes
+@fallible
 def set_fill[T](target: set[T], source: set[T]) -> None:
     """Copies all keys into an empty set, in the slots that CPython's merge gives them."""
 

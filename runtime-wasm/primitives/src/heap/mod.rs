@@ -2,11 +2,16 @@
 //!
 //! Allocation never collects: it sets `COLLECT_FLAG`, and compiled code calls `collect` at its next poll.
 
+mod collect;
 mod pages;
+mod sweep;
 
-use crate::abi::{address, header, kind};
+pub use collect::{INPUT_ROOT, TRACE_ROOT};
+
+use crate::abi::{address, code, header, kind};
 use crate::memory::{self, Global};
-use crate::wasi;
+use crate::value::Value;
+use crate::{stream, wasi};
 
 /// Up to this many words every size has a class; after that there are four per doubling.
 const EXACT_WORDS: u32 = 16;
@@ -14,12 +19,15 @@ const LARGEST_CELL: u32 = pages::BYTES / 2;
 const CLASSES: usize = size_class(LARGEST_CELL) as usize + 1;
 /// Sizes stay below 2^31, so that sums of two never wrap.
 const LARGEST_BODY: usize = i32::MAX as usize - pages::BYTES as usize;
+const LEAST_ALLOWANCE: u32 = 4 << 20;
 
 /// The first free cell of each class. A free cell keeps the next one in place of its length.
 static FREE_CELLS: Global<[u32; CLASSES]> = Global::new([0; CLASSES]);
-/// The pages to hand out before the next collection.
-static ALLOWANCE: Global<i32> = Global::new(0);
+/// The bytes to hand out before the next collection.
+static ALLOWANCE: Global<u32> = Global::new(0);
 static EXHAUSTED: Global<bool> = Global::new(false);
+/// Collect at every poll, and poison what is freed.
+static STRESS: Global<bool> = Global::new(false);
 
 /// A small object, whose body is not zeroed. Near the limit it comes from the reserve.
 #[inline]
@@ -132,37 +140,41 @@ fn find_room(body_bytes: usize, urgent: bool) -> Option<u32> {
     }
     let bytes = body_bytes as u32 + header::SIZE;
     if bytes > LARGEST_CELL {
-        return take_pages(bytes.div_ceil(pages::BYTES), pages::LARGE, urgent);
+        let object = pages::take(bytes.div_ceil(pages::BYTES), pages::LARGE, urgent)?;
+        charge(bytes);
+        return Some(object);
     }
     let class = size_class(bytes);
-    let mut cell: u32 = memory::load(free_list(class));
-    if cell == 0 {
-        let page = take_pages(1, class as u8, urgent)?;
-        let size = cell_bytes(class);
-        let mut offset = pages::BYTES / size * size;
-        while offset != 0 {
-            offset -= size;
-            memory::store(page + offset, header_word(kind::FREE, 0, cell));
-            cell = page + offset;
+    loop {
+        let cell: u32 = memory::load(free_list(class));
+        if cell != 0 {
+            memory::store(free_list(class), memory::length(cell));
+            return Some(cell);
         }
+        charge(sweep::refill(class, urgent)?);
     }
-    memory::store(free_list(class), memory::length(cell));
-    Some(cell)
 }
 
-fn take_pages(count: u32, entry: u8, urgent: bool) -> Option<u32> {
-    let start = pages::take(count, entry, urgent)?;
-    ALLOWANCE.set(ALLOWANCE.get() - count as i32);
-    if ALLOWANCE.get() < 0 {
+fn charge(bytes: u32) {
+    ALLOWANCE.set(ALLOWANCE.get().saturating_sub(bytes));
+    if ALLOWANCE.get() == 0 {
         request_collection();
     }
-    Some(start)
+}
+
+/// Lays out the heap from this address on.
+pub fn init(start: u32, stress: bool) {
+    pages::init(start);
+    ALLOWANCE.set(LEAST_ALLOWANCE);
+    STRESS.set(stress);
+    memory::store(address::COLLECT_FLAG, u32::from(stress));
 }
 
 /// Ends a program that has no room to start, or that ignores every `MemoryError` until the reserve is gone.
 #[cold]
 #[inline(never)]
 fn abort() -> ! {
+    stream::stream_flush();
     wasi::write_all(wasi::STDERR, b"MemoryError\n");
     wasi::exit(1)
 }
@@ -170,4 +182,14 @@ fn abort() -> ! {
 #[unsafe(no_mangle)]
 pub extern "C" fn alloc_words(count: u32, raw_bytes: u32) -> u32 {
     allocate_inline(header_word(kind::WORDS, 0, count), (count * 8 + raw_bytes) as usize, true)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn float_box(value: f64) -> Value {
+    Value::from_f64(value)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn i64_box(value: i64) -> Value {
+    Value::boxed(code::I64, value as u64)
 }

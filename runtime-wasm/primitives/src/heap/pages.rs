@@ -12,15 +12,14 @@ pub const BYTES: u32 = 1 << SHIFT;
 const PER_WASM_PAGE: u32 = (1 << 16) / BYTES;
 /// The last Wasm page of the address space stays unused, so that no object ends at address 0.
 const MOST: u32 = (1 << (32 - SHIFT)) - PER_WASM_PAGE;
-pub const TABLE_BYTES: u32 = MOST;
 
-/// A table entry is one of these or a size class, and during marking it has flags too.
+/// A table entry is one of these or a size class, with flags.
 pub const FREE: u8 = 0;
 /// The first page of a large object, and its others.
 pub const LARGE: u8 = 62;
 pub const TAIL: u8 = 63;
 pub const USE: u8 = 63;
-/// The page holds a marked object.
+/// The page holds a marked object, and has not been swept since.
 pub const LIVE: u8 = 64;
 /// The page holds an object that is marked but not yet traced.
 pub const PENDING: u8 = 128;
@@ -45,7 +44,7 @@ static CURSORS: Global<[u32; 32]> = Global::new([0; 32]);
 
 /// The table goes at `table`, and the pages follow it.
 pub fn init(table: u32) {
-    let first = (table + TABLE_BYTES).div_ceil(BYTES);
+    let first = (table + MOST).div_ceil(BYTES);
     TABLE.set(table);
     FIRST.set(first);
     END.set(first);

@@ -1,0 +1,299 @@
+//! Dicts: entries in insertion order, and for all but tiny ones an index into them.
+//!
+//! The index is an open-addressed table of `u32`s, built when a search first needs it. A slot holds
+//! an entry's number plus one in the bits of the mask, and the hash's bits above those, so that
+//! most collisions are passed without reading an entry.
+
+use crate::abi::{code, dict, header, kind};
+use crate::identity::verdict;
+use crate::memory::{load, store};
+use crate::units::Units;
+use crate::value::Value;
+use crate::{heap, memory};
+
+/// With room for no more entries than this, a dict is searched from end to end.
+const TINY: u32 = 8;
+const FIRST_CAPACITY: u32 = 5;
+const EMPTY: u32 = 0;
+const REMOVED: u32 = u32::MAX;
+
+/// An exact dict. It can stand for a variant in an export's signature.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct Dict(pub Value);
+
+/// The address of an index: its mask, the number of empty slots that may still be filled, and the slots.
+#[derive(Clone, Copy)]
+struct Index(u32);
+
+impl Index {
+    const MASK: u32 = 0;
+    const ROOM: u32 = 4;
+    const SLOTS: u32 = 8;
+
+    #[inline(always)]
+    fn mask(self) -> u32 {
+        load(self.0 + Self::MASK)
+    }
+
+    /// Visits the slots for a hash, as (address, contents), until `visit` gives a result.
+    #[inline(always)]
+    fn probe<T>(self, hash: u64, mut visit: impl FnMut(u32, u32) -> Option<T>) -> T {
+        let mask = self.mask();
+        let (mut position, mut perturb) = (hash as u32, hash);
+        loop {
+            let slot = self.0 + Self::SLOTS + (position & mask) * 4;
+            if let Some(result) = visit(slot, load(slot)) {
+                return result;
+            }
+            perturb >>= 5;
+            position = position.wrapping_mul(5).wrapping_add(perturb as u32).wrapping_add(1);
+        }
+    }
+
+    #[inline(always)]
+    fn tagged(self, hash: u64, entry: u32) -> u32 {
+        hash as u32 & !self.mask() | (entry + 1)
+    }
+
+    #[inline(always)]
+    fn insert(self, hash: u64, entry: u32) {
+        let (slot, old) = self.probe(hash, |slot, old| matches!(old, EMPTY | REMOVED).then_some((slot, old)));
+        store(slot, self.tagged(hash, entry));
+        store(self.0 + Self::ROOM, load::<u32>(self.0 + Self::ROOM) - u32::from(old == EMPTY));
+    }
+}
+
+impl Dict {
+    #[inline(always)]
+    fn get(self, field: u32) -> u32 {
+        load(self.0.address() + field)
+    }
+
+    #[inline(always)]
+    fn set(self, field: u32, value: u32) {
+        store(self.0.address() + field, value);
+    }
+
+    #[inline(always)]
+    pub fn used(self) -> u32 {
+        self.get(dict::USED)
+    }
+
+    /// The address of an entry.
+    #[inline(always)]
+    pub fn entry(self, number: u32) -> u32 {
+        self.get(dict::ENTRIES) + number * dict::ENTRY_SIZE
+    }
+
+    /// Gives a static dict's `str` keys their hashes.
+    #[inline(always)]
+    fn ensure_hashed(self) {
+        if memory::extra(self.0.address()) == dict::UNHASHED {
+            self.hash_keys();
+        }
+    }
+
+    #[inline(never)]
+    fn hash_keys(self) {
+        store(self.0.address() + header::EXTRA, 0_u8);
+        for number in 0..self.used() {
+            let key: Value = load(self.entry(number) + dict::ENTRY_KEY);
+            if key.has_code(code::STR) {
+                store(self.entry(number) + dict::ENTRY_HASH, name_hash(key));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn build_index(self) -> Option<Index> {
+        let capacity = self.get(dict::CAPACITY);
+        let slots = (capacity + capacity / 2).next_power_of_two();
+        let index = Index(heap::try_buffer(slots + Index::SLOTS / 4, 4)?);
+        store(index.0 + Index::MASK, slots - 1);
+        store(index.0 + Index::ROOM, slots - slots / 8);
+        memory::fill(index.0 + Index::SLOTS, 0, slots * 4);
+        for number in 0..self.used() {
+            let entry = self.entry(number);
+            if load::<Value>(entry + dict::ENTRY_KEY) != Value::UNBOUND {
+                index.insert(load(entry + dict::ENTRY_HASH), number);
+            }
+        }
+        self.set(dict::INDEX, index.0);
+        Some(index)
+    }
+
+    #[inline(always)]
+    fn find(self, key: Value, hash: u64, mut skip: u32) -> i32 {
+        let mut index = Index(self.get(dict::INDEX));
+        let entries = self.get(dict::ENTRIES);
+        let mut check = |number: u32| {
+            let entry = entries + number * dict::ENTRY_SIZE;
+            if load::<u64>(entry + dict::ENTRY_HASH) != hash {
+                return None;
+            }
+            verdict(load(entry + dict::ENTRY_KEY), key, number, &mut skip)
+        };
+        if index.0 == 0 {
+            self.ensure_hashed();
+            // With no memory for an index, a scan still gives the answer.
+            match if self.get(dict::CAPACITY) > TINY { self.build_index() } else { None } {
+                Some(built) => index = built,
+                None => {
+                    for number in 0..self.used() {
+                        if let Some(result) = check(number) {
+                            return result;
+                        }
+                    }
+                    return -1;
+                }
+            }
+        }
+        let mask = index.mask();
+        let tag = hash as u32 & !mask;
+        index.probe(hash, |_, slot| match slot {
+            EMPTY => Some(-1),
+            _ if slot ^ tag < mask => check((slot ^ tag) - 1),
+            _ => None,
+        })
+    }
+
+    /// Takes a new buffer, and copies into it the live entries of `source`, which may be this dict.
+    #[inline(never)]
+    fn refill(self, source: Self, capacity: u32) -> Option<()> {
+        let entries = heap::try_buffer(capacity, dict::ENTRY_SIZE)?;
+        source.ensure_hashed();
+        let mut to = entries;
+        for number in 0..source.used() {
+            let from = source.entry(number);
+            if load::<Value>(from + dict::ENTRY_KEY) != Value::UNBOUND {
+                for field in [dict::ENTRY_HASH, dict::ENTRY_KEY, dict::ENTRY_VALUE] {
+                    store::<u64>(to + field, load(from + field));
+                }
+                to += dict::ENTRY_SIZE;
+            }
+        }
+        let length = source.get(header::LENGTH);
+        self.set(header::LENGTH, length);
+        self.set(dict::ENTRIES, entries);
+        self.set(dict::USED, length);
+        self.set(dict::CAPACITY, capacity);
+        self.set(dict::INDEX, 0);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn add(self, key: Value, hash: u64, value: Value) -> Option<()> {
+        if self.used() == self.get(dict::CAPACITY) {
+            self.refill(self, (self.get(header::LENGTH) * 2).max(FIRST_CAPACITY))?;
+        }
+        let number = self.used();
+        if self.get(dict::CAPACITY) > TINY {
+            let mut index = Index(self.get(dict::INDEX));
+            if index.0 == 0 || load::<u32>(index.0 + Index::ROOM) == 0 {
+                self.ensure_hashed();
+                index = self.build_index()?;
+            }
+            index.insert(hash, number);
+        }
+        let entry = self.entry(number);
+        store(entry + dict::ENTRY_HASH, hash);
+        store(entry + dict::ENTRY_KEY, key);
+        store(entry + dict::ENTRY_VALUE, value);
+        self.set(dict::USED, number + 1);
+        self.set(header::LENGTH, self.get(header::LENGTH) + 1);
+        Some(())
+    }
+
+    /// The entry of a `str` key. Keys of other classes never match.
+    #[inline(always)]
+    fn find_name(self, name: Value) -> Option<u32> {
+        u32::try_from(dict_find(self, name, Value::small(name_hash(name) as i64), u32::MAX.into())).ok()
+    }
+}
+
+#[inline(always)]
+fn name_hash(name: Value) -> u64 {
+    Units::of(name).hash().into()
+}
+
+/// Entries keep 63 bits of a hash, so that the compiler's evaluator can hold one in a small int.
+#[inline(always)]
+fn entry_hash(hashed: Value) -> u64 {
+    Value::small(hashed.low_bits() as i64).to_small() as u64
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn dict_new() -> Dict {
+    let object = heap::alloc(kind::DICT, 0, 0, (dict::SIZE - header::SIZE) as usize);
+    let table = Dict(Value::coded(code::DICT, object));
+    dict_clear(table);
+    table
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn dict_clear(table: Dict) {
+    for field in [header::LENGTH, dict::ENTRIES, dict::USED, dict::CAPACITY, dict::INDEX] {
+        table.set(field, 0);
+    }
+}
+
+#[unsafe(no_mangle)]
+#[inline(never)]
+pub extern "C" fn dict_find(table: Dict, key: Value, hashed: Value, skip: i64) -> i64 {
+    table.find(key, entry_hash(hashed), skip as u32).into()
+}
+
+#[unsafe(no_mangle)]
+#[inline(never)]
+pub extern "C" fn dict_add(table: Dict, key: Value, hashed: Value, value: Value) -> bool {
+    table.add(key, entry_hash(hashed), value).is_some()
+}
+
+#[unsafe(no_mangle)]
+#[inline(never)]
+pub extern "C" fn dict_remove_at(table: Dict, number: i64) {
+    let (entry, index) = (table.entry(number as u32), Index(table.get(dict::INDEX)));
+    if index.0 != 0 {
+        let hash = load(entry + dict::ENTRY_HASH);
+        let wanted = index.tagged(hash, number as u32);
+        store(index.probe(hash, |slot, contents| (contents == wanted).then_some(slot)), REMOVED);
+    }
+    store(entry + dict::ENTRY_KEY, Value::UNBOUND);
+    store(entry + dict::ENTRY_VALUE, Value::UNBOUND);
+    table.set(header::LENGTH, table.get(header::LENGTH) - 1);
+    while table.used() != 0 && load::<Value>(table.entry(table.used() - 1) + dict::ENTRY_KEY) == Value::UNBOUND {
+        table.set(dict::USED, table.used() - 1);
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn dict_fill(target: Dict, source: Dict) -> bool {
+    let length = source.get(header::LENGTH);
+    length == 0 || target.refill(source, length).is_some()
+}
+
+/// A table that is not a dict counts as empty: static data leaves out what is never read.
+#[unsafe(no_mangle)]
+#[inline(never)]
+pub extern "C" fn name_get(table: Dict, name: Value) -> Value {
+    if !table.0.has_code(code::DICT) {
+        return Value::UNBOUND;
+    }
+    table.find_name(name).map_or(Value::UNBOUND, |number| load(table.entry(number) + dict::ENTRY_VALUE))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn name_set(table: Dict, name: Value, value: Value) -> bool {
+    match table.find_name(name) {
+        Some(number) if value == Value::UNBOUND => dict_remove_at(table, number.into()),
+        Some(number) => store(table.entry(number) + dict::ENTRY_VALUE, value),
+        None => return value == Value::UNBOUND || name_add(table, name, value),
+    }
+    true
+}
+
+/// Adds a `str` key that is absent. False if there is no memory.
+pub fn name_add(table: Dict, name: Value, value: Value) -> bool {
+    dict_add(table, name, Value::small(name_hash(name) as i64), value)
+}

@@ -1,0 +1,38 @@
+//! The hash of a tuple, which is CPython's variant of xxHash. The state travels as the bits of a float.
+
+use crate::value::Value;
+
+const PRIME_1: u64 = 11_400_714_785_074_694_791;
+const PRIME_2: u64 = 14_029_467_366_897_019_727;
+const PRIME_5: u64 = 2_870_177_450_012_600_261;
+
+#[inline(always)]
+fn step(state: u64, lane: Value) -> u64 {
+    state.wrapping_add(lane.low_bits().wrapping_mul(PRIME_2)).rotate_left(31).wrapping_mul(PRIME_1)
+}
+
+#[inline(always)]
+fn finish(state: u64, length: u64) -> Value {
+    let hash = state.wrapping_add(length ^ PRIME_5 ^ 3_527_539) as i64;
+    Value::from_i64(if hash == -1 { 1_546_275_796 } else { hash })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hash_start() -> f64 {
+    f64::from_bits(PRIME_5)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hash_step(state: f64, lane: Value) -> f64 {
+    f64::from_bits(step(state.to_bits(), lane))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hash_finish(state: f64, length: i64) -> Value {
+    finish(state.to_bits(), length as u64)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hash_pair(first: Value, second: Value) -> Value {
+    finish(step(step(PRIME_5, first), second), 2)
+}

@@ -1,0 +1,214 @@
+//! Marks what the roots reach.
+//!
+//! Marking needs no memory: its stack is fixed, and an object that does not fit on it is marked as
+//! pending, as is its page. Such pages are searched once the stack is empty.
+
+use super::{ALLOWANCE, EXHAUSTED, LEAST_ALLOWANCE, STRESS, cell_bytes, pages, sweep};
+use crate::abi::{self, address, dict, header, kind, list, status, text};
+use crate::memory::{self, Global, load};
+use crate::value::Value;
+use crate::{boot, class, failure, set};
+
+const MARKED: u8 = 1;
+const PENDING: u8 = 2;
+const STACK_OBJECTS: usize = 4096;
+/// From a shared text buffer's address to its first unit.
+const TEXT_BUFFER_PREFIX: u32 = header::SIZE + 8;
+/// A frame has few slots that were never written, so this many zeros in a row end the used stack.
+const UNUSED_RUN: u32 = 128;
+
+/// Objects that the primitives keep between calls, or 0.
+pub static TRACE_ROOT: Global<u32> = Global::new(0);
+pub static INPUT_ROOT: Global<u32> = Global::new(0);
+
+static STACK: Global<[u32; STACK_OBJECTS]> = Global::new([0; STACK_OBJECTS]);
+static OVERFLOWED: Global<bool> = Global::new(false);
+/// The words that this collection has traced, headers included.
+static WORK: Global<u32> = Global::new(0);
+
+#[unsafe(no_mangle)]
+pub extern "C" fn collect(shadow_top: u32) -> i32 {
+    sweep::finish();
+    shadow_trim(shadow_top);
+    WORK.set(0);
+    mark_roots(shadow_top);
+    while OVERFLOWED.replace(false) {
+        trace_pending();
+    }
+    class::forget_lookups();
+    let kept_pages = sweep::begin();
+
+    // The next collection comes when enough has been allocated to pay for one like this.
+    let allowance = u64::from(WORK.get()) * 12 + u64::from(kept_pages) * u64::from(pages::BYTES / 4);
+    ALLOWANCE.set(allowance.clamp(LEAST_ALLOWANCE.into(), 1 << 30) as u32);
+    memory::store(address::COLLECT_FLAG, u32::from(STRESS.get()));
+    let has_room = pages::restore_reserve();
+    if EXHAUSTED.replace(false) || !has_room { failure::out_of_memory() } else { status::OK }
+}
+
+/// Zeroes what returned functions left on the shadow stack, which later frames would otherwise keep alive.
+#[unsafe(no_mangle)]
+#[inline(never)]
+pub extern "C" fn shadow_trim(shadow_top: u32) {
+    let (mut slot, mut zeros) = (shadow_top, 0);
+    while zeros < UNUSED_RUN && slot < boot::shadow_stack().end {
+        zeros = if load::<u64>(slot) == 0 { zeros + 1 } else { 0 };
+        memory::store(slot, 0_u64);
+        slot += 8;
+    }
+}
+
+fn mark_roots(shadow_top: u32) {
+    let mut object = boot::field(abi::boot::ROOTS_START);
+    while object < boot::field(abi::boot::ROOTS_END) {
+        trace(object);
+        object += match load(object + header::KIND) {
+            kind::LIST => list::SIZE,
+            kind::DICT => dict::SIZE,
+            _ => header::SIZE + memory::length(object) * 8,
+        };
+    }
+    mark_root(TRACE_ROOT.get());
+    mark_root(INPUT_ROOT.get());
+    let mut slot = boot::shadow_stack().start;
+    while slot < shadow_top {
+        let value: Value = load(slot);
+        if value.may_be_object() {
+            mark_root(value.address());
+        }
+        slot += 8;
+    }
+}
+
+/// Marks from an address if an object starts there: a shadow slot may hold what an earlier frame left.
+#[inline(never)]
+fn mark_root(object: u32) {
+    let (page, offset) = (object >> pages::SHIFT, object % pages::BYTES);
+    if !pages::all().contains(&page) {
+        return;
+    }
+    let size = object_bytes(page);
+    let is_start = offset.checked_rem(size) == Some(0) && offset + size <= pages::BYTES;
+    if is_start && load::<u8>(object + header::KIND) != kind::FREE && mark(object) {
+        trace(object);
+    }
+}
+
+/// The distance between the objects that start in a page; 0 if none does.
+fn object_bytes(page: u32) -> u32 {
+    match pages::entry(page) & pages::USE {
+        pages::TAIL => 0,
+        pages::LARGE => pages::BYTES,
+        class => cell_bytes(class.into()),
+    }
+}
+
+fn trace_pending() {
+    for page in pages::all() {
+        if pages::entry(page) & pages::PENDING == 0 {
+            continue;
+        }
+        pages::set_entry(page, pages::entry(page) & !pages::PENDING);
+        let size = object_bytes(page);
+        let mut object = page << pages::SHIFT;
+        while object + size <= (page + 1) << pages::SHIFT {
+            if load::<u8>(object + header::MARK) == PENDING {
+                memory::store(object + header::MARK, MARKED);
+                trace(object);
+            }
+            object += size;
+        }
+    }
+}
+
+#[inline(always)]
+fn flag_page(object: u32, flag: u8) {
+    let page = object >> pages::SHIFT;
+    pages::set_entry(page, pages::entry(page) | flag);
+}
+
+/// Whether this heap object was unmarked.
+#[inline(always)]
+fn mark(object: u32) -> bool {
+    let unmarked = load::<u8>(object + header::MARK) == 0;
+    if unmarked {
+        memory::store(object + header::MARK, MARKED);
+        flag_page(object, pages::LIVE);
+    }
+    unmarked
+}
+
+/// Marks the buffer whose contents start at `contents`, unless that is static or 0.
+#[inline(never)]
+fn mark_buffer(contents: u32, prefix: u32) {
+    if contents >> pages::SHIFT >= pages::all().start {
+        mark(contents - prefix);
+    }
+}
+
+/// Marks an object's buffers. Gives the address of its first variant, the number of them and their distance.
+#[inline(always)]
+fn contents(object: u32) -> (u32, u32, u32) {
+    let (kind, length) = (load::<u8>(object + header::KIND), memory::length(object));
+    if kind == kind::WORDS {
+        return (object + header::SIZE, length, 8);
+    }
+    if kind == kind::TEXT {
+        let data = load(object + text::DATA);
+        if data != object + text::INLINE {
+            mark_buffer(data, TEXT_BUFFER_PREFIX);
+        }
+    }
+    if kind < kind::LIST {
+        return (0, 0, 0);
+    }
+    const { assert!(list::ITEMS == dict::ENTRIES && list::ITEMS == set::TABLE) };
+    let items = load(object + list::ITEMS);
+    mark_buffer(items, header::SIZE);
+    match kind {
+        kind::LIST => (items, if memory::extra(object) == list::VARIANTS { length } else { 0 }, 8),
+        kind::SET => (items + set::SLOT_KEY, load::<u32>(object + set::MASK) + 1, set::SLOT_SIZE),
+        _ => {
+            mark_buffer(load(object + dict::INDEX), header::SIZE);
+            // Keys and values alternate with hashes, which `trace` steps over.
+            (items + dict::ENTRY_KEY, load::<u32>(object + dict::USED) * 2, 8 | ALTERNATING)
+        }
+    }
+}
+
+/// In a distance: the steps are 8 and 16 bytes in turn.
+const ALTERNATING: u32 = 1;
+
+/// Marks all that an object reaches, apart from what becomes pending.
+#[inline(never)]
+fn trace(mut object: u32) {
+    let (heap_start, bottom) = (pages::all().start << pages::SHIFT, STACK.address());
+    let (mut top, mut work) = (bottom, WORK.get());
+    loop {
+        let (mut slot, count, distance) = contents(object);
+        let (mut step, toggle) = (distance & !ALTERNATING, (distance & ALTERNATING) * (8 ^ 16));
+        work += count + 1;
+        for _ in 0..count {
+            let value: Value = load(slot);
+            slot += step;
+            step ^= toggle;
+            let child = value.address();
+            if !(value.may_be_object() && child >= heap_start && mark(child)) {
+                continue;
+            }
+            if top < bottom + STACK_OBJECTS as u32 * 4 {
+                memory::store(top, child);
+                top += 4;
+            } else {
+                memory::store(child + header::MARK, PENDING);
+                flag_page(child, pages::PENDING);
+                OVERFLOWED.set(true);
+            }
+        }
+        if top == bottom {
+            return WORK.set(work);
+        }
+        top -= 4;
+        object = load(top);
+    }
+}

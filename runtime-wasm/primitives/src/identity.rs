@@ -1,0 +1,62 @@
+//! What can be said about two values without calling Python.
+
+use crate::abi::{address, code, header};
+use crate::memory;
+use crate::units::Units;
+use crate::value::Value;
+
+/// Whether two keys with equal hashes are equal; `None` if only Python can tell.
+#[inline(always)]
+pub fn same_key(stored: Value, key: Value) -> Option<bool> {
+    if stored == key {
+        Some(true)
+    } else if stored.has_code(code::STR) && key.has_code(code::STR) {
+        Some(Units::of(stored).equals(Units::of(key)))
+    } else if stored == Value::UNBOUND || (stored.0 | key.0) & 1 == 0 {
+        Some(false)
+    } else {
+        None
+    }
+}
+
+/// What a search gives at an entry whose hash matches; `None` if it goes on. See `dict_find`.
+#[inline(always)]
+pub fn verdict(stored: Value, key: Value, index: u32, skip: &mut u32) -> Option<i32> {
+    match same_key(stored, key) {
+        Some(true) => Some(index as i32),
+        Some(false) => None,
+        None if *skip == 0 => Some(-2 - index as i32),
+        None => {
+            *skip -= 1;
+            None
+        }
+    }
+}
+
+/// Numbers and texts have no identity of their own, so equal ones of one type are identical.
+#[unsafe(no_mangle)]
+pub extern "C" fn identical(left: Value, right: Value) -> bool {
+    if !left.is_coded() || left.0 as u32 != right.0 as u32 {
+        return left == right;
+    }
+    let (a, b) = (left.address(), right.address());
+    match left.code() {
+        code::STR | code::BYTES => Units(a).equals(Units(b)),
+        code::HEAP_FLOAT | code::I64 => left.word(0) == right.word(0),
+        code::BIG_INT => {
+            memory::extra(a) == memory::extra(b)
+                && memory::length(a) == memory::length(b)
+                && memory::equal(a + header::SIZE, b + header::SIZE, memory::length(a) * 4)
+        }
+        _ => a == b,
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn address_of(value: Value) -> i64 {
+    if value.may_be_object() && value.address() >= address::STATIC_DATA {
+        return value.address().into();
+    }
+    // A value with no object gets an odd number, which no address is.
+    ((value.0 ^ (value.0 >> 61).wrapping_mul(0x9e37_79b9_7f4a_7c15)) << 3 >> 2 | 1) as i64
+}

@@ -1,0 +1,306 @@
+//! Sets and frozensets. Keys land in the slots that CPython gives them, since programs print sets.
+
+use crate::abi::{code, header, kind};
+use crate::identity::verdict;
+use crate::memory::{load, store};
+use crate::value::Value;
+use crate::{heap, memory};
+
+/// The address of the first slot, which follows the header of a `RAW` buffer.
+pub const TABLE: u32 = 8;
+pub const MASK: u32 = 12;
+/// The slots that hold a key or once did.
+const FILL: u32 = 16;
+/// Where `pop` goes on.
+const FINGER: u32 = 20;
+const SIZE: u32 = 24;
+
+/// A slot with no key has `UNBOUND`, and one of the two hashes below.
+pub const SLOT_KEY: u32 = 8;
+pub const SLOT_SIZE: u32 = 16;
+const SLOT_HASH: u32 = 0;
+const NEVER_USED: u64 = 0;
+/// No Python object hashes to -1.
+const REMOVED: u64 = u64::MAX;
+
+const SMALLEST: u32 = 8;
+const LINEAR_PROBES: u32 = 9;
+
+/// An exact set or frozenset. It can stand for a variant in an export's signature.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct Set(pub Value);
+
+/// The address of a slot.
+#[derive(Clone, Copy)]
+struct Slot(u32);
+
+impl Slot {
+    #[inline(always)]
+    fn key(self) -> Value {
+        load(self.0 + SLOT_KEY)
+    }
+
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        load(self.0 + SLOT_HASH)
+    }
+
+    #[inline(always)]
+    fn has_key(self) -> bool {
+        self.key() != Value::UNBOUND
+    }
+
+    #[inline(always)]
+    fn write(self, key: Value, hash: u64) {
+        store(self.0 + SLOT_KEY, key);
+        store(self.0 + SLOT_HASH, hash);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Table {
+    start: u32,
+    mask: u32,
+}
+
+impl Table {
+    fn blank(start: u32, slots: u32) -> Self {
+        let table = Self { start, mask: slots - 1 };
+        for index in 0..slots {
+            table.slot(index).write(Value::UNBOUND, NEVER_USED);
+        }
+        table
+    }
+
+    fn smallest() -> Self {
+        Self::blank(heap::alloc(kind::RAW, 0, 0, (SMALLEST * SLOT_SIZE) as usize) + header::SIZE, SMALLEST)
+    }
+
+    /// The smallest table with more slots than this.
+    fn larger_than(count: u64) -> Option<Self> {
+        let slots = (count.min(1 << 30) as u32 + 1).next_power_of_two().max(SMALLEST);
+        Some(Self::blank(heap::try_buffer(slots, SLOT_SIZE)?, slots))
+    }
+
+    #[inline(always)]
+    fn slot(self, index: u32) -> Slot {
+        Slot(self.start + index * SLOT_SIZE)
+    }
+
+    /// Visits the slots for a hash, with their indices, until `visit` gives a result.
+    #[inline(always)]
+    fn probe<T>(self, hash: u64, mut visit: impl FnMut(Slot, u32) -> Option<T>) -> T {
+        let (mut first, mut perturb) = (hash as u32 & self.mask, hash);
+        let mut index = first;
+        loop {
+            if let Some(result) = visit(self.slot(index), index) {
+                return result;
+            }
+            index += 1;
+            if first + LINEAR_PROBES > self.mask || index > first + LINEAR_PROBES {
+                perturb >>= 5;
+                first = first.wrapping_mul(5).wrapping_add(perturb as u32).wrapping_add(1) & self.mask;
+                index = first;
+            }
+        }
+    }
+
+    /// Puts the keys of another table into this blank one.
+    #[inline(never)]
+    fn insert_all(self, source: Self) {
+        for index in 0..source.mask + 1 {
+            let from = source.slot(index);
+            if from.has_key() {
+                self.probe(from.hash(), |slot, _| (!slot.has_key()).then_some(slot)).write(from.key(), from.hash());
+            }
+        }
+    }
+}
+
+impl Set {
+    fn new(code: u32) -> Self {
+        let members = Self(Value::coded(code, heap::alloc(kind::SET, 0, 0, (SIZE - header::SIZE) as usize)));
+        members.set(FINGER, 0);
+        members.adopt(Table::smallest(), 0);
+        members
+    }
+
+    #[inline(always)]
+    fn get(self, field: u32) -> u32 {
+        load(self.0.address() + field)
+    }
+
+    #[inline(always)]
+    fn set(self, field: u32, value: u32) {
+        store(self.0.address() + field, value);
+    }
+
+    #[inline(always)]
+    fn len(self) -> u32 {
+        self.get(header::LENGTH)
+    }
+
+    #[inline(always)]
+    fn table(self) -> Table {
+        Table { start: self.get(TABLE), mask: self.get(MASK) }
+    }
+
+    /// Takes a table that has this many keys and no removed ones.
+    fn adopt(self, table: Table, length: u32) {
+        self.set(TABLE, table.start);
+        self.set(MASK, table.mask);
+        self.set(FILL, length);
+        self.set(header::LENGTH, length);
+    }
+
+    fn move_to(self, table: Table) {
+        table.insert_all(self.table());
+        self.adopt(table, self.len());
+    }
+
+    #[inline(always)]
+    fn would_be_crowded(self, extra: u64) -> bool {
+        (u64::from(self.get(FILL)) + extra) * 5 >= u64::from(self.get(MASK)) * 3
+    }
+
+    #[inline(never)]
+    fn add(self, key: Value, hash: u64) -> Option<()> {
+        // CPython reuses the last removed slot that it passes, not the first.
+        let mut removed = None;
+        let unused = self.table().probe(hash, |slot, _| {
+            if slot.hash() == REMOVED {
+                removed = Some(slot);
+                return None;
+            }
+            (!slot.has_key()).then_some(slot)
+        });
+        let grows = removed.is_none() && self.would_be_crowded(1);
+        let larger = if grows { Some(roomy_table(self.len() + 1)?) } else { None };
+        removed.unwrap_or(unused).write(key, hash);
+        self.set(FILL, self.get(FILL) + u32::from(removed.is_none()));
+        self.set(header::LENGTH, self.len() + 1);
+        if let Some(table) = larger {
+            self.move_to(table);
+        }
+        Some(())
+    }
+}
+
+fn roomy_table(length: u32) -> Option<Table> {
+    Table::larger_than(u64::from(length) * if length > 50_000 { 2 } else { 4 })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_new() -> Set {
+    Set::new(code::SET)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn frozenset_new() -> Set {
+    Set::new(code::FROZENSET)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_len(members: Set) -> i64 {
+    members.len().into()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_capacity(members: Set) -> i64 {
+    (members.get(MASK) + 1).into()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_key_at(members: Set, index: i64) -> Value {
+    members.table().slot(index as u32).key()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_hash_at(members: Set, index: i64) -> Value {
+    Value::from_i64(members.table().slot(index as u32).hash() as i64)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_find(members: Set, key: Value, hashed: Value, skip: i64) -> i64 {
+    let (hash, mut skip) = (hashed.low_bits(), skip as u32);
+    let found = members.table().probe(hash, |slot, index| {
+        if !slot.has_key() {
+            (slot.hash() == NEVER_USED).then_some(-1)
+        } else if slot.hash() == hash {
+            verdict(slot.key(), key, index, &mut skip)
+        } else {
+            None
+        }
+    });
+    found.into()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_add(members: Set, key: Value, hashed: Value) -> bool {
+    members.add(key, hashed.low_bits()).is_some()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_remove_at(members: Set, index: i64) {
+    members.table().slot(index as u32).write(Value::UNBOUND, REMOVED);
+    members.set(header::LENGTH, members.len() - 1);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_next_to_pop(members: Set) -> i64 {
+    let table = members.table();
+    let mut index = members.get(FINGER) & table.mask;
+    while !table.slot(index).has_key() {
+        index = (index + 1) & table.mask;
+    }
+    members.set(FINGER, index + 1);
+    index.into()
+}
+
+/// This allocates only after the set has grown, so it needs no poll of its own.
+#[unsafe(no_mangle)]
+pub extern "C" fn set_clear(members: Set) {
+    let table = members.table();
+    members.adopt(if table.mask < SMALLEST { Table::blank(table.start, SMALLEST) } else { Table::smallest() }, 0);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_reserve(members: Set, extra: i64) -> bool {
+    let extra = extra.clamp(0, u32::MAX.into()) as u64;
+    if !members.would_be_crowded(extra) {
+        return true;
+    }
+    Table::larger_than((u64::from(members.len()) + extra) * 2).map(|table| members.move_to(table)).is_some()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_compact(members: Set) -> bool {
+    members.get(FILL) - members.len() <= members.get(MASK) / 4
+        || roomy_table(members.len()).map(|table| members.move_to(table)).is_some()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_fill(target: Set, source: Set) -> bool {
+    if source.len() == 0 {
+        return true;
+    }
+    if !set_reserve(target, source.len().into()) {
+        return false;
+    }
+    let (to, from) = (target.table(), source.table());
+    if target.get(FILL) != 0 {
+        // Removed slots remain. There is room for every key, so no addition fails.
+        for slot in (0..from.mask + 1).map(|index| from.slot(index)).filter(|slot| slot.has_key()) {
+            target.add(slot.key(), slot.hash());
+        }
+        return true;
+    }
+    if to.mask == from.mask && source.get(FILL) == source.len() {
+        memory::copy(to.start, from.start, (from.mask + 1) * SLOT_SIZE);
+    } else {
+        to.insert_all(from);
+    }
+    target.adopt(to, source.len());
+    true
+}

@@ -1,0 +1,120 @@
+//! The standard streams.
+
+use crate::abi::header;
+use crate::heap::{self, INPUT_ROOT};
+use crate::memory::{self, Global};
+use crate::units::Units;
+use crate::value::Value;
+use crate::wasi;
+
+const OUTPUT_BYTES: u32 = 8192;
+/// The most that one code point becomes: `\udc80`.
+const LONGEST_POINT: u32 = 6;
+const INPUT_BYTES: u32 = 8192;
+
+static OUTPUT: Global<[u8; OUTPUT_BYTES as usize]> = Global::new([0; OUTPUT_BYTES as usize]);
+static OUTPUT_LENGTH: Global<u32> = Global::new(0);
+
+/// Input that is read but not yet handed out lies from start to end, in a buffer that stops at the limit.
+static INPUT_START: Global<u32> = Global::new(0);
+static INPUT_END: Global<u32> = Global::new(0);
+static INPUT_LIMIT: Global<u32> = Global::new(0);
+
+#[inline(never)]
+fn flush(descriptor: u32) -> u32 {
+    wasi::write_all(descriptor, memory::slice(OUTPUT.address(), OUTPUT_LENGTH.replace(0)))
+}
+
+#[inline(always)]
+fn put(byte: u32) {
+    memory::store(OUTPUT.address() + OUTPUT_LENGTH.replace(OUTPUT_LENGTH.get() + 1), byte as u8);
+}
+
+const fn is_surrogate(point: u32) -> bool {
+    point >> 11 == 0xd800 >> 11
+}
+
+fn put_point(point: u32) {
+    if point < 0x80 {
+        put(point);
+    } else if is_surrogate(point) {
+        put(b'\\'.into());
+        put(b'u'.into());
+        for digit in (0..4).rev().map(|position| point >> (position * 4) & 15) {
+            put(digit + u32::from(if digit < 10 { b'0' } else { b'a' - 10 }));
+        }
+    } else {
+        let mut following = 1 + u32::from(point >= 0x800) + u32::from(point >= 0x1_0000);
+        put(0xff80 >> following | point >> (following * 6));
+        while following != 0 {
+            following -= 1;
+            put(0x80 | point >> (following * 6) & 0x3f);
+        }
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn stream_write(descriptor: i64, text: Value) -> i64 {
+    let (descriptor, text) = (descriptor as u32, Units::of(text));
+    if heap::is_exhausted() {
+        return 0;
+    }
+    if descriptor != wasi::STDOUT {
+        // A closed stdout must not silence the report of it.
+        flush(wasi::STDOUT);
+    } else if text.width() > 1
+        && let Some(index) = (0..text.len()).find(|&index| is_surrogate(text.at(index)))
+    {
+        return -1 - i64::from(index);
+    }
+    for index in 0..text.len() {
+        if OUTPUT_LENGTH.get() > OUTPUT_BYTES - LONGEST_POINT
+            && let errno @ 1.. = flush(descriptor)
+        {
+            return errno.into();
+        }
+        put_point(text.at(index));
+    }
+    if descriptor == wasi::STDOUT { 0 } else { flush(descriptor).into() }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn stream_flush() -> i64 {
+    flush(wasi::STDOUT).into()
+}
+
+/// Reads once more from stdin. False at its end; `None` if there is no memory.
+fn read_more() -> Option<bool> {
+    if INPUT_END.get() == INPUT_LIMIT.get() {
+        let waiting = INPUT_END.get() - INPUT_START.get();
+        let capacity = waiting.saturating_mul(2).saturating_add(INPUT_BYTES);
+        let buffer = heap::try_buffer(capacity, 1)?;
+        memory::copy(buffer, INPUT_START.replace(buffer), waiting);
+        INPUT_ROOT.set(buffer - header::SIZE);
+        INPUT_END.set(buffer + waiting);
+        INPUT_LIMIT.set(buffer + capacity);
+    }
+    // Only a read that may block needs the prompt on the screen.
+    flush(wasi::STDOUT);
+    let count = wasi::read(wasi::STDIN, memory::slice_mut(INPUT_END.get(), INPUT_LIMIT.get() - INPUT_END.get()));
+    INPUT_END.set(INPUT_END.get() + count);
+    Some(count != 0)
+}
+
+fn take_input(limit: u64, one_line: bool) -> Option<Units> {
+    let mut length = 0;
+    while u64::from(length) < limit && (INPUT_START.get() + length < INPUT_END.get() || read_more()?) {
+        length += 1;
+        if one_line && memory::load::<u8>(INPUT_START.get() + length - 1) == b'\n' {
+            break;
+        }
+    }
+    let bytes = Units::copied(INPUT_START.get(), length)?;
+    INPUT_START.set(INPUT_START.get() + length);
+    Some(bytes)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn stdin_read(limit: i64, one_line: bool) -> Value {
+    take_input(limit as u64, one_line).map_or(Value::UNBOUND, Units::as_bytes)
+}
