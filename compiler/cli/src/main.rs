@@ -1,1 +1,122 @@
-fn main() {}
+//! The `pydm-wasm` command.
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod failure;
+mod files;
+
+use std::backtrace::{Backtrace, BacktraceStatus};
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{env, iter, panic, thread};
+
+use clap::Parser;
+use pydm_wasm_core::{Options, Sources, Stage};
+use pydm_wasm_host::Streams;
+
+use arguments::{Build, Check, Command, Run};
+use failure::Failure;
+use files::Program;
+
+/// The parser and the front end recurse over nested source.
+const COMPILER_STACK: usize = 256 << 20;
+
+fn main() -> ExitCode {
+    panic::set_hook(Box::new(|panic| {
+        let backtrace = Backtrace::capture();
+        match backtrace.status() {
+            BacktraceStatus::Captured => Failure::internal(format_args!("{panic}\n{backtrace}")).report(),
+            _ => Failure::internal(panic).report(),
+        };
+    }));
+    ExitCode::from(match Command::parse() {
+        Command::Build(command) => supervise(None, move || build(&command)),
+        Command::Run(command) => supervise(command.timeout, move || run(&command)),
+        Command::Check(command) => check(command),
+    })
+}
+
+/// Does a job on a thread of its own, and gives its exit status.
+///
+/// A time limit costs the job nothing: this thread stops waiting, and the end of the process ends the job.
+fn supervise(limit: Option<Duration>, job: impl FnOnce() -> Result<u8, Failure> + Send + 'static) -> u8 {
+    let (sender, receiver) = mpsc::channel();
+    if let Err(error) = thread::Builder::new().stack_size(COMPILER_STACK).spawn(move || sender.send(job())) {
+        return Failure::internal(format_args!("cannot start a thread: {error}")).report();
+    }
+    let limit = limit.unwrap_or(Duration::MAX);
+    match receiver.recv_timeout(limit) {
+        Ok(result) => result.unwrap_or_else(|failure| failure.report()),
+        Err(RecvTimeoutError::Timeout) => Failure::timed_out(limit).report(),
+        // The job panicked, and the hook has reported it.
+        Err(RecvTimeoutError::Disconnected) => failure::INTERNAL,
+    }
+}
+
+fn compile(program: &Program, mut options: Options) -> Result<Vec<u8>, Failure> {
+    if program.is_module() {
+        let name = &program.main().name;
+        return Err(Failure::input(format_args!("{name} is a Wasm module, which only `run` takes")));
+    }
+    options.verify = env::var_os("PYDM_WASM_VERIFY").is_some_and(|value| value == "1");
+    Ok(pydm_wasm_core::compile(program, &options)?)
+}
+
+fn build(command: &Build) -> Result<u8, Failure> {
+    let mut options = Options::default();
+    options.stage = command.emit.into();
+    options.unoptimized = command.optimization.is_off();
+    options.strip = command.strip;
+    let output = match &command.output {
+        Some(path) => (path != Path::new("-")).then(|| path.clone()),
+        None => (options.stage == Stage::Wasm).then(|| command.file.with_extension("wasm")),
+    };
+    let built = compile(&Program::read(&command.file)?, options)?;
+    match output {
+        Some(path) if files::are_same(&path, &command.file) => {
+            return Err(Failure::input(format_args!("the output would overwrite the input, {}", path.display())));
+        }
+        Some(path) => files::write_file(&path, &built)?,
+        None => files::write_stdout(&built)?,
+    }
+    Ok(0)
+}
+
+fn run(command: &Run) -> Result<u8, Failure> {
+    let program = Program::read(&command.file)?;
+    let mut compiled = None;
+    if !program.is_module() {
+        let mut options = Options::default();
+        options.unoptimized = command.optimization.is_off();
+        options.invoke = command.invoke.clone();
+        compiled = Some(compile(&program, options)?);
+    }
+
+    let argv = iter::once(command.file.as_os_str()).chain(command.args.iter().map(AsRef::as_ref));
+    let mut options = pydm_wasm_host::Options::default();
+    options.arguments = argv.map(|argument| argument.as_encoded_bytes().to_vec()).collect();
+    options.invoke = command.invoke.clone();
+    options.max_memory = command.max_memory;
+    options.gc_stress = command.gc_stress;
+    options.quick_start = command.optimization.is_off();
+    match pydm_wasm_host::run(compiled.as_ref().unwrap_or(&program.main().bytes), &options, Streams::inherit()) {
+        // Only the low byte of a status reaches the parent, as on CPython.
+        Ok(status) => Ok(status as u8),
+        Err(error) => Err(Failure::running(&command.file, &error, compiled.is_some())),
+    }
+}
+
+/// Checks every file, and gives the gravest status.
+fn check(command: Check) -> u8 {
+    let statuses = command.files.into_iter().map(|file| {
+        supervise(None, move || {
+            let mut options = Options::default();
+            options.stage = Stage::Linked;
+            compile(&Program::read(&file)?, options).map(|_| 0)
+        })
+    });
+    statuses.max().unwrap_or(0)
+}

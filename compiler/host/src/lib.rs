@@ -1,1 +1,126 @@
+//! Runs pydm-wasm modules on wasmtime.
 
+#![forbid(unsafe_code)]
+
+mod error;
+mod wasi;
+
+use std::{panic, thread};
+
+use pydm_wasm_runtime::abi;
+use wasmtime::{Config, Engine, Linker, Module, OptLevel, RegallocAlgorithm, Store, StoreLimitsBuilder, Trap};
+
+pub use error::Error;
+pub use wasi::Streams;
+
+/// The stack that a module is told it has.
+const STACK_BUDGET: u32 = 32 << 20;
+/// A module can only estimate its native frames, so the real stack is this many times the budget.
+/// Pages that are never touched cost nothing.
+const STACK_MARGIN: usize = 16;
+/// For wasmtime itself and the WASI calls, below and above the module's frames.
+const HOST_STACK: usize = 8 << 20;
+const PAGE_BYTES: u64 = 1 << 16;
+
+/// How to run a module.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The module's argv, starting with the program's name.
+    pub arguments: Vec<Vec<u8>>,
+    /// Call this entry point, which reads its arguments from argv, instead of running the program.
+    pub invoke: Option<String>,
+    /// The most bytes that linear memory may grow to.
+    pub max_memory: Option<usize>,
+    /// Collect at every poll.
+    pub gc_stress: bool,
+    /// Make native code quickly rather than well, for large unoptimised modules.
+    pub quick_start: bool,
+}
+
+impl Options {
+    fn stack_budget(&self) -> u32 {
+        // The shadow stack takes `budget / SHADOW_RATIO` of linear memory: at most a sixteenth of the limit.
+        let affordable = self.max_memory.map_or(usize::MAX, |bytes| bytes / 16 * abi::SHADOW_RATIO as usize);
+        affordable.clamp(abi::DEFAULT_STACK_BUDGET as usize, STACK_BUDGET as usize) as u32
+    }
+}
+
+/// Runs a module to its end, and gives its exit status.
+///
+/// Nothing interrupts it, since checks for that would slow every loop. A caller with a time limit
+/// stops waiting instead.
+pub fn run(wasm: &[u8], options: &Options, streams: Streams) -> Result<i32, Error> {
+    let wasm_stack = STACK_BUDGET as usize * STACK_MARGIN;
+    thread::scope(|scope| {
+        thread::Builder::new()
+            .stack_size(wasm_stack + HOST_STACK)
+            .spawn_scoped(scope, || run_on_this_stack(wasm, options, streams, wasm_stack))
+            .map_err(|error| Error::Host(format!("cannot reserve a stack: {error}")))?
+            .join()
+            .unwrap_or_else(|payload| panic::resume_unwind(payload))
+    })
+}
+
+fn run_on_this_stack(wasm: &[u8], options: &Options, streams: Streams, wasm_stack: usize) -> Result<i32, Error> {
+    let engine = engine(options, wasm_stack).map_err(Error::host)?;
+    let module = Module::from_binary(&engine, wasm).map_err(Error::module)?;
+    let entry = entry_export(&module, options)?;
+
+    let mut limits = StoreLimitsBuilder::new();
+    if let Some(limit) = options.max_memory {
+        let needed = module.resources_required().max_initial_memory_size.unwrap_or(0).saturating_mul(PAGE_BYTES);
+        if needed > limit as u64 {
+            return Err(Error::MemoryLimit { needed });
+        }
+        limits = limits.memory_size(limit);
+    }
+    let mut store = Store::new(&engine, wasi::State::new(options.arguments.clone(), streams, limits.build()));
+    store.limiter(|state| &mut state.limits);
+
+    let mut linker = Linker::new(&engine);
+    wasi::define(&mut linker).map_err(Error::host)?;
+    let linked = linker.instantiate_pre(&module).map_err(Error::module)?;
+
+    let outcome = linked.instantiate(&mut store).and_then(|instance| {
+        if let Some(configure) = instance.get_func(&mut store, abi::CONFIGURE_EXPORT) {
+            let settings = (options.stack_budget(), u32::from(options.gc_stress));
+            configure.typed::<(u32, u32), ()>(&store)?.call(&mut store, settings)?;
+        }
+        instance.get_typed_func::<(), ()>(&mut store, &entry)?.call(&mut store, ())
+    });
+    match outcome {
+        Ok(()) => Ok(0),
+        Err(error) => match error.downcast_ref::<wasi::Exit>() {
+            Some(exit) => Ok(exit.status),
+            None if error.is::<Trap>() => Err(Error::trap(&error)),
+            None => Err(Error::module(error)),
+        },
+    }
+}
+
+fn engine(options: &Options, wasm_stack: usize) -> wasmtime::Result<Engine> {
+    let mut config = Config::new();
+    config
+        .max_wasm_stack(wasm_stack)
+        // No fiber is ever made, but wasmtime requires this to be the larger of the two.
+        .async_stack_size(wasm_stack + HOST_STACK)
+        .wasm_branch_hinting(true)
+        .parallel_compilation(true)
+        // A memory image pays off only for a module that is instantiated many times.
+        .memory_init_cow(false);
+    if options.quick_start {
+        config.cranelift_opt_level(OptLevel::None).cranelift_regalloc_algorithm(RegallocAlgorithm::SinglePass);
+    }
+    Engine::new(&config)
+}
+
+/// The name of the export to call.
+fn entry_export(module: &Module, options: &Options) -> Result<String, Error> {
+    let export = options.invoke.as_ref().map_or("_start".into(), |name| format!("{}{name}", abi::INVOKE_PREFIX));
+    if module.get_export(&export).is_some() {
+        return Ok(export);
+    }
+    let names = module.exports().filter_map(|export| export.name().strip_prefix(abi::INVOKE_PREFIX));
+    Err(Error::NoEntry { wanted: options.invoke.clone(), available: names.map(String::from).collect() })
+}
