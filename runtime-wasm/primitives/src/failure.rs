@@ -71,7 +71,9 @@ pub extern "C" fn trace_take() -> Value {
     }
 }
 
+/// Raising an exception object comes through here, and supersedes a status that no handler took.
 #[unsafe(no_mangle)]
 pub extern "C" fn trace_set(trace: Value) {
+    STATUS.set(status::OK);
     replace_trace(trace.address());
 }

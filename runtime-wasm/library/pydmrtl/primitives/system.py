@@ -22,7 +22,7 @@ def stream_flush() -> Small:
 @writes
 @fallible
 def stdin_read(limit: Small, one_line: bool) -> bytes:
-    """Flushes stdout, then reads up to `limit` bytes (any number if negative), or through a newline."""
+    """Reads up to `limit` bytes (any number if negative), or through a newline. Flushes stdout before it waits."""
 
 
 @reads
@@ -55,7 +55,11 @@ def set_recursion_limit(limit: Small) -> None: ...
 
 @writes
 def take_failure() -> Small:
-    """The status with which compiled code last failed without an exception object, once; else 0."""
+    """The status with which compiled code last failed without an exception object, once; else 0.
+
+    Lowering should call the export `shadow_trim(shadow_top: i32)` beside it: otherwise what the unwound
+    frames left on the shadow stack can keep the data that caused a `MemoryError` alive.
+    """
 
 
 @writes

@@ -16,6 +16,10 @@ const STACK_OBJECTS: usize = 4096;
 const TEXT_BUFFER_PREFIX: u32 = header::SIZE + 8;
 /// A frame has few slots that were never written, so this many zeros in a row end the used stack.
 const UNUSED_RUN: u32 = 128;
+/// An empty list gives up a larger buffer, so that clearing it is a way out of a `MemoryError`.
+const KEPT_CAPACITY: u32 = 1 << 16;
+/// In a distance between variants: the steps are 8 and 16 bytes in turn.
+const ALTERNATING: u32 = 1;
 
 /// Objects that the primitives keep between calls, or 0.
 pub static TRACE_ROOT: Global<u32> = Global::new(0);
@@ -163,6 +167,10 @@ fn contents(object: u32) -> (u32, u32, u32) {
         return (0, 0, 0);
     }
     const { assert!(list::ITEMS == dict::ENTRIES && list::ITEMS == set::TABLE) };
+    if kind == kind::LIST && length == 0 && load::<u32>(object + list::CAPACITY) > KEPT_CAPACITY {
+        memory::store(object + list::ITEMS, 0_u32);
+        memory::store(object + list::CAPACITY, 0_u32);
+    }
     let items = load(object + list::ITEMS);
     mark_buffer(items, header::SIZE);
     match kind {
@@ -175,9 +183,6 @@ fn contents(object: u32) -> (u32, u32, u32) {
         }
     }
 }
-
-/// In a distance: the steps are 8 and 16 bytes in turn.
-const ALTERNATING: u32 = 1;
 
 /// Marks all that an object reaches, apart from what becomes pending.
 #[inline(never)]

@@ -28,7 +28,7 @@ pub const PENDING: u8 = 128;
 const RESERVE: u32 = 128;
 /// With fewer free pages than this, even a handler for `MemoryError` is given no more time.
 const LAST_RESERVE: u32 = 8;
-/// Growing is slow in some engines, so it takes this many pages more than it needs.
+/// Growing is slow in some engines, so it takes this many pages, and a part of the heap, more than it needs.
 const GROWTH: u32 = 64;
 
 static TABLE: Global<u32> = Global::new(0);
@@ -128,7 +128,7 @@ fn keep_free(count: u32) -> bool {
 
 #[inline(never)]
 fn grow(count: u32) -> bool {
-    for count in [count + GROWTH, count] {
+    for count in [count + GROWTH + END.get() / 16, count] {
         let end = (END.get() + count).next_multiple_of(PER_WASM_PAGE);
         let missing = ((end / PER_WASM_PAGE) as usize).saturating_sub(memory_size::<0>());
         if end <= MOST && memory_grow::<0>(missing) != usize::MAX {
