@@ -40,7 +40,7 @@ from .primitives.text import (
     str_repeat,
     str_replace,
 )
-from .strings import NO_TEXT, as_str, check_joinable, slice_text, str_parameter, text_position
+from .strings import as_str, check_joinable, slice_text, str_parameter, text_position
 from .text_search import (
     c_int_argument,
     expand_tabs,
@@ -134,19 +134,19 @@ def call_bytes(value: Any) -> Any:
 
 
 def encoded_bytes(source: Any, encoding: Any, errors: Any) -> bytes:
-    codec = "" if encoding is NO_TEXT else str_parameter(encoding, "bytes() argument 'encoding'")
-    handler = "strict" if errors is NO_TEXT else str_parameter(errors, "bytes() argument 'errors'")
+    codec = "" if encoding is UNBOUND else str_parameter(encoding, "bytes() argument 'encoding'")
+    handler = "strict" if errors is UNBOUND else str_parameter(errors, "bytes() argument 'errors'")
     if not is_instance(source, str):
-        type_error(f"{'errors' if encoding is NO_TEXT else 'encoding'} without a string argument")
-    if encoding is NO_TEXT:
+        type_error(f"{'errors' if encoding is UNBOUND else 'encoding'} without a string argument")
+    if encoding is UNBOUND:
         type_error("string argument without an encoding")
     return encode_text(as_str(source), codec, handler)
 
 
 def new_bytes(source: Any, encoding: Any, errors: Any) -> Any:
-    if encoding is not NO_TEXT or errors is not NO_TEXT:
+    if encoding is not UNBOUND or errors is not UNBOUND:
         return encoded_bytes(source, encoding, errors)
-    if source is NO_TEXT:
+    if source is UNBOUND:
         return b""
     if has_special(source, "__bytes__"):
         return call_bytes(source)
@@ -282,7 +282,7 @@ def bytes_to_hex(data: bytes, separator: Small, group: Small) -> str:
 class Bytes:
     _value: bytes
 
-    def __new__(cls: Any, /, source: Any = NO_TEXT, encoding: Any = NO_TEXT, errors: Any = NO_TEXT) -> Any:
+    def __new__(cls: Any, /, source: Any = UNBOUND, encoding: Any = UNBOUND, errors: Any = UNBOUND) -> Any:
         data = new_bytes(source, encoding, errors)
         if cls is bytes:
             return data
@@ -366,9 +366,7 @@ class Bytes:
         text = bytes_text(self)
         if is_instance(value, bytes):
             return latin1_as_bytes(str_concat(text, bytes_text(value)))
-        if has_special(value, "__radd__") and not is_instance(value, int) and not is_instance(value, float):
-            return NotImplemented
-        type_error(f"can't concat {type_name(value)} to {type_name(self)}")
+        return NotImplemented
 
     def __mul__(self, value: Any, /) -> Any:
         text = bytes_text(self)
@@ -397,10 +395,10 @@ class Bytes:
         data = bytes_from_hex(string)
         return data if cls is bytes else cls(data)
 
-    def hex(self, /, sep: Any = NO_TEXT, bytes_per_sep: Any = 1) -> str:
+    def hex(self, /, sep: Any = UNBOUND, bytes_per_sep: Any = 1) -> str:
         data = as_bytes(self)
         group = c_int_argument(bytes_per_sep)
-        return bytes_to_hex(data, 0, 0) if sep is NO_TEXT else bytes_to_hex(data, hex_separator(sep), group)
+        return bytes_to_hex(data, 0, 0) if sep is UNBOUND else bytes_to_hex(data, hex_separator(sep), group)
 
     def join(self, iterable_of_bytes: Any, /) -> bytes:
         separator = bytes_text(self)

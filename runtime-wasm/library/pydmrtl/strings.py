@@ -98,14 +98,6 @@ from .translation import make_translation, translate_text
 from .tuples import as_tuple
 
 
-@builtin("omitted", public=False, final=True)
-class OmittedText:
-    """The default of a parameter for which `None` is an error."""
-
-
-NO_TEXT = OmittedText()
-
-
 @inline
 def as_str(value: Any) -> str:
     if has_type(value, str):
@@ -329,9 +321,9 @@ def join_unwrapped(separator: str, items: list[Any]) -> str:
 
 @outline
 def decoded_str(value: Any, encoding: Any, errors: Any) -> str:
-    codec = "utf-8" if encoding is NO_TEXT else str_argument(encoding, "str() argument 'encoding' must be str, not ")
-    handler = "strict" if errors is NO_TEXT else str_argument(errors, "str() argument 'errors' must be str, not ")
-    if value is NO_TEXT:
+    codec = "utf-8" if encoding is UNBOUND else str_argument(encoding, "str() argument 'encoding' must be str, not ")
+    handler = "strict" if errors is UNBOUND else str_argument(errors, "str() argument 'errors' must be str, not ")
+    if value is UNBOUND:
         return ""
     if is_instance(value, str):
         type_error("decoding str is not supported")
@@ -345,10 +337,10 @@ class Str:
     _value: str
 
     @inline
-    def __new__(cls: Any, /, object: Any = NO_TEXT, encoding: Any = NO_TEXT, errors: Any = NO_TEXT) -> Any:
-        if encoding is not NO_TEXT or errors is not NO_TEXT:
+    def __new__(cls: Any, /, object: Any = UNBOUND, encoding: Any = UNBOUND, errors: Any = UNBOUND) -> Any:
+        if encoding is not UNBOUND or errors is not UNBOUND:
             text = decoded_str(object, encoding, errors)
-        elif object is NO_TEXT:
+        elif object is UNBOUND:
             text = ""
         else:
             text = call_str(object)
@@ -581,7 +573,7 @@ class Str:
         return translate_text(as_str(self), table)
 
     @staticmethod
-    def maketrans(x: Any, y: Any = NO_TEXT, z: Any = "", /) -> dict[Any, Any]:
+    def maketrans(x: Any, y: Any = UNBOUND, z: Any = "", /) -> dict[Any, Any]:
         return make_translation(x, y, z)
 
     def isspace(self) -> bool:

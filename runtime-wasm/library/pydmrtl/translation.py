@@ -4,13 +4,13 @@ from typing import Any
 
 from .errors import type_error, value_error
 from .ints import as_int
-from .intrinsics import has_type, in_bounds, is_instance, list_append, text_at, text_len
+from .intrinsics import UNBOUND, has_type, in_bounds, is_instance, list_append, text_at, text_len
 from .primitives.text import str_from_points
-from .strings import NO_TEXT, as_str, str_parameter
+from .strings import as_str, str_parameter
 
 
 def make_translation(source: Any, target: Any, removed: Any) -> dict[Any, Any]:
-    if target is NO_TEXT:
+    if target is UNBOUND:
         return translation_from_dict(source)
     new = str_parameter(target, "maketrans() argument 2")
     dropped = str_parameter(removed, "maketrans() argument 3")

@@ -20,6 +20,7 @@ pub mod memory;
 mod process;
 pub mod set;
 mod stream;
+pub mod text;
 mod traceback;
 pub mod tuple;
 pub mod units;

@@ -1,0 +1,164 @@
+//! Comparing, slicing, repeating and joining.
+
+use super::{Str, Units, Writer, or_unbound, units};
+use crate::abi::code;
+use crate::list::List;
+use crate::memory;
+use crate::tuple::Tuple;
+use crate::value::Value;
+
+#[unsafe(no_mangle)]
+pub extern "C" fn bytes_as_latin1(data: Str) -> Value {
+    Value::coded(code::STR, data.0.address())
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn latin1_as_bytes(text: Str) -> Str {
+    text.to_bytes()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn str_from_char(point: i64) -> Str {
+    Str::from_char(point as u32)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn str_equal(left: Str, right: Str) -> bool {
+    left.equals(right)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn str_compare(left: Str, right: Str) -> i64 {
+    let (left, right) = (left.units(), right.units());
+    let shared = left.len().min(right.len());
+    let mut index = 0;
+    if left.width() | right.width() == 1 {
+        while index < shared && memory::load::<u8>(left.address(index)) == memory::load(right.address(index)) {
+            index += 1;
+        }
+    }
+    while index < shared {
+        let (first, second) = (left.get(index), right.get(index));
+        if first != second {
+            return first.cmp(&second) as i64;
+        }
+        index += 1;
+    }
+    left.len().cmp(&right.len()) as i64
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn str_hash(text: Str) -> i64 {
+    text.hash().into()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn str_isascii(text: Str) -> bool {
+    text.width() == 1 && text.raw().is_ascii()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn str_slice(text: Str, start: i64, stop: i64) -> Value {
+    if stop <= start {
+        return Str::empty().value();
+    }
+    if (stop - start) as u32 == text.len() {
+        return text.value();
+    }
+    or_unbound(Str::from_units(text.units().slice(start as u32, stop as u32)))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn str_stride(text: Str, start: i64, step: i64, count: i64) -> Value {
+    let source = text.units();
+    // A negative step wraps around.
+    let point = |index: u32| source.get((start as u32).wrapping_add(index.wrapping_mul(step as u32)));
+    let count = count as u32;
+    let bits = if source.width() == 1 { 0 } else { (0..count).fold(0, |bits, index| bits | point(index)) };
+    let Some(result) = Str::uninitialized(count, super::width_for(bits)) else { return Value::UNBOUND };
+    let target = result.units();
+    (0..count).for_each(|index| target.set(index, point(index)));
+    result.value()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn str_repeat(text: Str, count: i64) -> Value {
+    if count <= 0 || text.is_empty() {
+        return Str::empty().value();
+    }
+    let length = text.len().saturating_mul(u32::try_from(count).unwrap_or(u32::MAX));
+    let Some(result) = Str::uninitialized(length, text.width()) else { return Value::UNBOUND };
+    let (data, total) = (result.data(), length * text.width());
+    let mut done = text.len() * text.width();
+    units::copy_bytes(data, text.data(), done);
+    while done < total {
+        units::copy_bytes(data + done, data, done.min(total - done));
+        done *= 2;
+    }
+    result.value()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn str_pad(text: Str, before: i64, after: i64, fill: i64) -> Value {
+    pad(text.units(), before, after, fill as u32)
+}
+
+pub(super) fn pad(text: Units, before: i64, after: i64, fill: u32) -> Value {
+    let mut out = Writer::default();
+    while out.next_pass() {
+        out.repeat(fill, before);
+        out.extend(text);
+        out.repeat(fill, after);
+    }
+    out.finish()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn str_join(separator: Str, items: List) -> Value {
+    // An empty list may have any storage.
+    or_unbound(join(separator.units(), if items.is_empty() { &[] } else { items.variants() }))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn str_join_tuple(items: Tuple) -> Value {
+    or_unbound(join(Units::latin1(b""), items.items()))
+}
+
+/// The separator is as narrow as it can be.
+#[inline(never)]
+fn join(separator: Units, items: &[Value]) -> Option<Str> {
+    let (&first, rest) = match items.split_first() {
+        None => return Some(Str::empty()),
+        Some((&only, [])) => return Some(Str(only)),
+        Some(parts) => parts,
+    };
+    let first = Str(first).units();
+    let mut length = first.len();
+    let mut width = first.width().max(separator.width());
+    for &item in rest {
+        length = length.saturating_add(separator.len() + Str(item).len());
+        width = width.max(Str(item).width());
+    }
+    let result = Str::uninitialized(length, width)?;
+    let target = result.units();
+    target.write(0, first);
+    let mut at = first.len();
+    for &item in rest {
+        if !separator.is_empty() {
+            target.write(at, separator);
+            at += separator.len();
+        }
+        target.write(at, Str(item).units());
+        at += Str(item).len();
+    }
+    Some(result)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn str_from_points(points: List) -> Value {
+    let mut out = Writer::default();
+    while out.next_pass() {
+        (0..points.len()).for_each(|index| out.push(points.get(index).to_small() as u32));
+    }
+    out.finish()
+}

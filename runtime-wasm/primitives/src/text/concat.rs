@@ -1,0 +1,78 @@
+//! Concatenation, which makes `s += x` in a loop amortised O(1).
+//!
+//! A long result keeps its units in a buffer of its own. If the left operand ends where the used
+//! part of its buffer ends, the right one is written after it and the result shares the buffer.
+//! Strings never change, since each sees only its own length.
+
+use super::{Str, Units, or_unbound};
+use crate::abi::{header, kind, text};
+use crate::value::Value;
+use crate::{heap, memory};
+
+/// Up to this size, copying is cheaper than a second object.
+const INLINE_BYTES: u32 = 192;
+/// A buffer gets room to spare only once a string has outgrown this many in a row, so that
+/// `a + b + c` wastes nothing. Its `header::EXTRA` counts them.
+const EXACT_BUFFERS: u8 = 3;
+
+/// A buffer's fields, in bytes.
+const USED: u32 = header::SIZE;
+const CAPACITY: u32 = header::SIZE + 4;
+const UNITS: u32 = header::SIZE + 8;
+
+#[unsafe(no_mangle)]
+pub extern "C" fn str_concat(left: Str, right: Str) -> Value {
+    or_unbound(concat(left, right))
+}
+
+fn concat(left: Str, right: Str) -> Option<Str> {
+    if right.is_empty() {
+        return Some(left);
+    }
+    if left.is_empty() {
+        return Some(right);
+    }
+    let length = left.len() + right.len();
+    let width = left.width().max(right.width());
+    let bytes = length.checked_mul(width)?;
+    let result = if bytes <= INLINE_BYTES {
+        let result = Str::uninitialized(length, width)?;
+        result.units().write(0, left.units());
+        result
+    } else {
+        let buffer = buffer_starting_with(left, bytes, width)?;
+        memory::store(buffer + USED, bytes);
+        let object = heap::alloc(kind::TEXT, width as u8, length, (text::INLINE - header::SIZE) as usize);
+        Str::finish(object, buffer + UNITS)
+    };
+    result.units().write(left.len(), right.units());
+    Some(result)
+}
+
+/// A buffer whose used part is just `left`, with room for `bytes` in all.
+fn buffer_starting_with(left: Str, bytes: u32, width: u32) -> Option<u32> {
+    let mut outgrown = 0;
+    if left.data() != left.0.address() + text::INLINE {
+        let buffer = left.data() - UNITS;
+        if memory::load::<u32>(buffer + USED) == left.len() * left.width() {
+            if left.width() == width && bytes <= memory::load(buffer + CAPACITY) {
+                return Some(buffer);
+            }
+            outgrown = EXACT_BUFFERS.min(memory::extra(buffer) + 1);
+        }
+    }
+    let mut spare = if outgrown == EXACT_BUFFERS { bytes / 2 } else { 0 };
+    loop {
+        let capacity = bytes.saturating_add(spare);
+        let body = capacity.saturating_add(UNITS - header::SIZE);
+        if let Some(buffer) = heap::try_alloc(kind::RAW, outgrown, 0, body as usize) {
+            memory::store(buffer + CAPACITY, capacity);
+            Units::at(buffer + UNITS, left.len(), width).write(0, left.units());
+            return Some(buffer);
+        }
+        if spare == 0 {
+            return None;
+        }
+        spare /= 4;
+    }
+}
