@@ -15,7 +15,8 @@ from .attributes import (
 )
 from .calls import call_special, call_unpacked, construct_unpacked, constructor_of, has_special
 from .descriptors import ClassMethod, Getter, Member, StaticMethod
-from .dicts import MappingProxy, as_dict
+from .dict_views import MappingProxy
+from .dicts import as_dict
 from .errors import attribute_error, not_implemented, type_error, type_error_about, type_name
 from .functions import Function
 from .generics import make_union
