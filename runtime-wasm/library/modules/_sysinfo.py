@@ -1,0 +1,38 @@
+"""The records of `sys`, which it imports when they are first used."""
+
+from _structseq import record_class  # type: ignore[import-not-found]
+
+
+def _record(name: str, **fields: object) -> object:
+    return record_class("sys", name, "sys." + name, tuple(fields))(tuple(fields.values()))
+
+
+version_info = _record("version_info", major=3, minor=14, micro=0, releaselevel="final", serial=0)
+
+float_info = _record(
+    "float_info",
+    max=1.7976931348623157e308,
+    max_exp=1024,
+    max_10_exp=308,
+    min=2.2250738585072014e-308,
+    min_exp=-1021,
+    min_10_exp=-307,
+    dig=15,
+    mant_dig=53,
+    epsilon=2.220446049250313e-16,
+    radix=2,
+    rounds=1,
+)
+
+hash_info = _record(
+    "hash_info",
+    width=64,
+    modulus=0x1FFF_FFFF_FFFF_FFFF,
+    inf=314159,
+    nan=0,
+    imag=1000003,
+    algorithm="fnv",
+    hash_bits=32,
+    seed_bits=0,
+    cutoff=0,
+)

@@ -1,0 +1,107 @@
+"""The running program's arguments, streams and limits.
+
+Every program that prints imports this module, so its top level only binds constants and functions.
+"""
+
+from typing import Any, NoReturn
+
+from pydmrtl.codecs import decode_utf8
+from pydmrtl.errors import type_error, type_name
+from pydmrtl.intrinsics import has_type, is_instance
+from pydmrtl.markers import keyed
+from pydmrtl.primitives.system import argument_at, argument_count
+from pydmrtl.raising import handled_exception
+from pydmrtl.streams import STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, change_recursion_limit, get_recursion_limit
+
+argv: list[str]
+
+__native__ = True
+
+stdin = __stdin__ = STANDARD_INPUT
+stdout = __stdout__ = STANDARD_OUTPUT
+stderr = __stderr__ = STANDARD_ERROR
+
+byteorder = "little"
+executable = ""
+float_repr_style = "short"
+hexversion = 0x030E00F0
+maxsize = 0x7FFF_FFFF_FFFF_FFFF
+maxunicode = 0x10FFFF
+platform = "wasi"
+version = "3.14.0 (pydm-wasm)"
+
+
+@keyed("name")
+def __getattr__(name: str) -> Any:
+    global argv
+    if name == "argv":
+        argv = [decode_utf8(argument_at(index), "surrogateescape") for index in range(argument_count())]
+        return argv
+    if name == "float_info":
+        from _sysinfo import float_info  # type: ignore[import-not-found]
+
+        return float_info
+    if name == "hash_info":
+        from _sysinfo import hash_info
+
+        return hash_info
+    if name == "version_info":
+        from _sysinfo import version_info
+
+        return version_info
+    raise AttributeError("module 'sys' has no attribute '" + name + "'")
+
+
+def exit(status: Any = None, /) -> NoReturn:
+    if status is None:
+        raise SystemExit
+    # CPython raises with this as the exception's unnormalised value, so a tuple is its arguments.
+    if is_instance(status, tuple):
+        raise SystemExit(*status)
+    if is_instance(status, SystemExit):
+        raise status
+    raise SystemExit(status)
+
+
+def exception() -> Any:
+    return handled_exception
+
+
+def exc_info() -> tuple[Any, Any, Any]:
+    error: Any = handled_exception
+    if error is None:
+        return None, None, None
+    return type(error), error, error.__traceback__
+
+
+def getrecursionlimit() -> int:
+    return get_recursion_limit()
+
+
+def setrecursionlimit(limit: Any, /) -> None:
+    change_recursion_limit(limit)
+
+
+def intern(string: Any, /) -> Any:
+    # Equal strings are already identical.
+    if has_type(string, str):
+        return string
+    if is_instance(string, str):
+        type_error("can't intern subclass of string")
+    type_error("intern() argument must be str, not " + ("None" if string is None else type_name(string)))
+
+
+def getdefaultencoding() -> str:
+    return "utf-8"
+
+
+def getfilesystemencoding() -> str:
+    return "utf-8"
+
+
+def getfilesystemencodeerrors() -> str:
+    return "surrogateescape"
+
+
+def is_finalizing() -> bool:
+    return False

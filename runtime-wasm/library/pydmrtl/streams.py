@@ -1,0 +1,501 @@
+"""The standard streams, `print` and `input`, and the recursion limit that `sys` shows."""
+
+from typing import Any, NoReturn
+
+from .bytes_ import as_bytes
+from .calls import has_special
+from .codecs import decode_utf8
+from .errors import not_implemented, overflow_error, runtime_error, type_error, type_name, value_error
+from .intrinsics import (
+    UNBOUND,
+    has_type,
+    int_add,
+    int_and,
+    int_eq,
+    int_le,
+    int_lt,
+    int_or,
+    int_sub,
+    is_constant,
+    is_instance,
+    list_append,
+    text_at,
+    text_len,
+    tuple_get,
+    tuple_len,
+)
+from .ints import to_index, to_small
+from .iteration import BuiltinIterator
+from .markers import Small, builtin, getter, keyed, outline
+from .primitives.system import process_exit, set_recursion_limit, stdin_read, stream_flush, stream_write
+from .primitives.text import str_concat, str_slice
+from .strings import as_str, to_str
+
+recursion_limit = 1000
+
+# One bit for each stream. In a program that closes none, the checks of this fold away.
+closed_streams = 0
+STDIN_BIT = 1
+STDOUT_BIT = 2
+STDERR_BIT = 4
+
+
+@builtin("UnsupportedOperation", public=False, has_dict=True, module="io")
+class UnsupportedOperation(OSError, ValueError):
+    pass
+
+
+@builtin("TextIOWrapper", public=False, final=True, module="_io")
+class TextStream(BuiltinIterator):
+    """The three instances differ only in identity, so they can be constants."""
+
+    encoding = "utf-8"
+    newlines = None
+
+    def write(self, text: Any, /) -> int:
+        if not is_instance(text, str):
+            type_error("write() argument must be str, not " + ("None" if text is None else type_name(text)))
+        exact = as_str(text)
+        write_standard(self, exact)
+        return text_len(exact)
+
+    def writelines(self, lines: Any, /) -> None:
+        require_open(self)
+        for line in lines:
+            self.write(line)
+
+    def flush(self) -> None:
+        flush_standard(self)
+
+    def read(self, size: Any = -1, /) -> str:
+        return read_characters(self, optional_size(size), False)
+
+    def readline(self, size: Any = -1, /) -> str:
+        return read_characters(self, to_small(size), True)
+
+    def readlines(self, hint: Any = -1, /) -> list[str]:
+        limit = optional_size(hint)
+        lines: list[str] = []
+        total = 0
+        while int_le(limit, 0) or int_le(total, limit):
+            line = read_characters(self, -1, True)
+            if int_eq(text_len(line), 0):
+                break
+            list_append(lines, line)
+            total = int_add(total, text_len(line))
+        return lines
+
+    def _advance(self) -> Any:
+        line = read_characters(self, -1, True)
+        return UNBOUND if int_eq(text_len(line), 0) else line
+
+    def close(self) -> None:
+        close_standard(self)
+
+    def fileno(self) -> int:
+        return standard_descriptor(self)
+
+    def isatty(self) -> bool:
+        require_open(self)
+        return False
+
+    def readable(self) -> bool:
+        return self is STANDARD_INPUT
+
+    def writable(self) -> bool:
+        return self is not STANDARD_INPUT
+
+    def seekable(self) -> bool:
+        return False
+
+    def __enter__(self) -> Any:
+        require_open(self)
+        return self
+
+    def __exit__(self, *exception: Any) -> None:
+        close_standard(self)
+
+    def __repr__(self) -> str:
+        mode = "r" if self is STANDARD_INPUT else "w"
+        return "<_io.TextIOWrapper name='" + standard_name(self) + "' mode='" + mode + "' encoding='utf-8'>"
+
+    @getter
+    def buffer(self) -> Any:
+        if self is STANDARD_INPUT:
+            return BINARY_INPUT
+        return BINARY_OUTPUT if self is STANDARD_OUTPUT else BINARY_ERROR
+
+    @getter
+    def closed(self) -> bool:
+        return is_closed(self)
+
+    @getter
+    def errors(self) -> str:
+        return "backslashreplace" if self is STANDARD_ERROR else "strict"
+
+    @getter
+    def mode(self) -> str:
+        return "r" if self is STANDARD_INPUT else "w"
+
+    @getter
+    def name(self) -> str:
+        return standard_name(self)
+
+
+@builtin("BufferedReader", public=False, final=True, module="_io")
+class BinaryReader(BuiltinIterator):
+    mode = "rb"
+    name = "<stdin>"
+
+    def read(self, size: Any = -1, /) -> bytes:
+        limit = optional_size(size)
+        if int_lt(limit, -1):
+            value_error("read length must be non-negative or -1")
+        require_open(STANDARD_INPUT)
+        return stdin_read(limit, False)
+
+    def readline(self, size: Any = -1, /) -> bytes:
+        limit = optional_size(size)
+        require_open(STANDARD_INPUT)
+        return stdin_read(limit, True)
+
+    def readlines(self, hint: Any = -1, /) -> list[bytes]:
+        limit = optional_size(hint)
+        require_open(STANDARD_INPUT)
+        lines: list[bytes] = []
+        total = 0
+        while int_le(limit, 0) or int_le(total, limit):
+            line = stdin_read(-1, True)
+            if int_eq(text_len(line), 0):
+                break
+            list_append(lines, line)
+            total = int_add(total, text_len(line))
+        return lines
+
+    def _advance(self) -> Any:
+        require_open(STANDARD_INPUT)
+        line = stdin_read(-1, True)
+        return UNBOUND if int_eq(text_len(line), 0) else line
+
+    def write(self, data: Any, /) -> int:
+        raise UnsupportedOperation("write")
+
+    def flush(self) -> None:
+        require_open(STANDARD_INPUT)
+
+    def close(self) -> None:
+        close_standard(STANDARD_INPUT)
+
+    def fileno(self) -> int:
+        return standard_descriptor(STANDARD_INPUT)
+
+    def __repr__(self) -> str:
+        return "<_io.BufferedReader name='<stdin>'>"
+
+    @getter
+    def closed(self) -> bool:
+        return is_closed(STANDARD_INPUT)
+
+
+@builtin("BufferedWriter", public=False, final=True, module="_io")
+class BinaryWriter:
+    mode = "wb"
+
+    def write(self, data: Any, /) -> int:
+        if not is_instance(data, bytes):
+            type_error("a bytes-like object is required, not '" + type_name(data) + "'")
+        exact = as_bytes(data)
+        text: str | None
+        try:
+            text = decode_utf8(exact, "strict")
+        except UnicodeDecodeError:
+            text = None
+        if text is None:
+            not_implemented("writing bytes that are not UTF-8 to a standard stream is not supported yet")
+        write_standard(text_stream_over(self), text)
+        return text_len(exact)
+
+    def writelines(self, lines: Any, /) -> None:
+        for line in lines:
+            self.write(line)
+
+    def read(self, size: Any = -1, /) -> bytes:
+        raise UnsupportedOperation("read")
+
+    def flush(self) -> None:
+        flush_standard(text_stream_over(self))
+
+    def close(self) -> None:
+        close_standard(text_stream_over(self))
+
+    def fileno(self) -> int:
+        return standard_descriptor(text_stream_over(self))
+
+    def __repr__(self) -> str:
+        return "<_io.BufferedWriter name='" + standard_name(text_stream_over(self)) + "'>"
+
+    @getter
+    def closed(self) -> bool:
+        return is_closed(text_stream_over(self))
+
+    @getter
+    def name(self) -> str:
+        return standard_name(text_stream_over(self))
+
+
+STANDARD_INPUT = TextStream()
+STANDARD_OUTPUT = TextStream()
+STANDARD_ERROR = TextStream()
+BINARY_INPUT = BinaryReader()
+BINARY_OUTPUT = BinaryWriter()
+BINARY_ERROR = BinaryWriter()
+
+
+def text_stream_over(writer: BinaryWriter) -> TextStream:
+    return STANDARD_OUTPUT if writer is BINARY_OUTPUT else STANDARD_ERROR
+
+
+def standard_name(stream: TextStream) -> str:
+    if stream is STANDARD_INPUT:
+        return "<stdin>"
+    return "<stdout>" if stream is STANDARD_OUTPUT else "<stderr>"
+
+
+def standard_bit(stream: TextStream) -> Small:
+    if stream is STANDARD_INPUT:
+        return STDIN_BIT
+    return STDOUT_BIT if stream is STANDARD_OUTPUT else STDERR_BIT
+
+
+@keyed("stream")
+def standard_descriptor(stream: TextStream) -> Small:
+    require_open(stream)
+    if stream is STANDARD_INPUT:
+        return 0
+    return 1 if stream is STANDARD_OUTPUT else 2
+
+
+def is_closed(stream: TextStream) -> bool:
+    return not int_eq(closed_streams, 0) and not int_eq(int_and(closed_streams, standard_bit(stream)), 0)
+
+
+def require_open(stream: TextStream) -> None:
+    if is_closed(stream):
+        value_error("I/O operation on closed file.")
+
+
+def close_standard(stream: TextStream) -> None:
+    global closed_streams
+    if not is_closed(stream):
+        try:
+            flush_standard(stream)
+        finally:
+            closed_streams = int_or(closed_streams, standard_bit(stream))
+
+
+@keyed("stream")
+def write_standard(stream: TextStream, text: str) -> None:
+    descriptor = standard_descriptor(stream)
+    if stream is STANDARD_INPUT:
+        raise UnsupportedOperation("not writable")
+    status = stream_write(descriptor, text)
+    if not int_eq(status, 0):
+        fail_to_write(status, text)
+
+
+def flush_standard(stream: TextStream) -> None:
+    require_open(stream)
+    if stream is STANDARD_OUTPUT:
+        status = stream_flush()
+        if not int_eq(status, 0):
+            raise stream_error(status)
+
+
+@outline
+def fail_to_write(status: Small, text: str) -> NoReturn:
+    if int_lt(0, status):
+        raise stream_error(status)
+    start = int_sub(-1, status)
+    stop = int_add(start, 1)
+    while int_lt(stop, text_len(text)) and int_eq(int_and(text_at(text, stop), 0x1FF800), 0xD800):
+        stop = int_add(stop, 1)
+    raise UnicodeEncodeError("utf-8", text, start, stop, "surrogates not allowed")
+
+
+@outline
+def stream_error(status: Small) -> OSError:
+    """The exception for a WASI errno, under Linux's number."""
+    if int_eq(status, 64):
+        return BrokenPipeError(32, "Broken pipe")
+    if int_eq(status, 51):
+        return OSError(28, "No space left on device")
+    if int_eq(status, 8):
+        return OSError(9, "Bad file descriptor")
+    return OSError(5, "Input/output error")
+
+
+def optional_size(size: Any) -> Small:
+    if size is None:
+        return -1
+    if not is_instance(size, int) and not has_special(size, "__index__"):
+        type_error("argument should be integer or None, not '" + type_name(size) + "'")
+    return to_small(size)
+
+
+def read_characters(stream: TextStream, limit: Small, one_line: bool) -> str:
+    require_open(stream)
+    if stream is not STANDARD_INPUT:
+        raise UnsupportedOperation("not readable")
+    if int_lt(limit, 0):
+        return decode_utf8(stdin_read(-1, one_line), "strict")
+    # A byte gives at most one character, so asking for a byte per missing character never reads too far.
+    text = ""
+    while int_lt(text_len(text), limit):
+        data = stdin_read(int_sub(limit, text_len(text)), one_line)
+        if int_eq(text_len(data), 0):
+            break
+        missing = missing_continuations(data)
+        if int_lt(0, missing):
+            data += stdin_read(missing, one_line)
+        text = str_concat(text, decode_utf8(data, "strict"))
+        if one_line and ends_line(text):
+            break
+    return text
+
+
+def missing_continuations(data: bytes) -> Small:
+    """How many more bytes the last UTF-8 sequence needs."""
+    present = 0
+    while present < 3 and present < text_len(data):
+        present += 1
+        byte = text_at(data, text_len(data) - present)
+        if byte < 0x80:
+            break
+        if byte >= 0xC0:
+            return (2 if byte < 0xE0 else 3 if byte < 0xF0 else 4) - present
+    return 0
+
+
+def ends_line(text: str) -> bool:
+    return int_eq(text_at(text, int_sub(text_len(text), 1)), 10)
+
+
+@builtin("print")
+def builtin_print(*values: Any, sep: Any = None, end: Any = None, file: Any = None, flush: Any = False) -> None:
+    if file is None:
+        import sys
+
+        file = sys.stdout
+        if file is None:
+            return
+    if sep is not None and not is_instance(sep, str):
+        type_error("sep must be None or a string, not " + type_name(sep))
+    if end is not None and not is_instance(end, str):
+        type_error("end must be None or a string, not " + type_name(end))
+    separator = " " if sep is None else sep
+    if is_constant(tuple_len(values)):
+        print_unrolled(file, values, separator, 0)
+    else:
+        index = 0
+        while int_lt(index, tuple_len(values)):
+            if int_lt(0, index):
+                print_piece(file, separator)
+            print_piece(file, tuple_get(values, index))
+            index = int_add(index, 1)
+    print_piece(file, "\n" if end is None else end)
+    if flush:
+        file.flush()
+
+
+@keyed("file", "index")
+def print_unrolled(file: Any, values: tuple[Any, ...], separator: Any, index: Small) -> None:
+    if int_lt(index, tuple_len(values)):
+        if int_lt(0, index):
+            print_piece(file, separator)
+        print_piece(file, tuple_get(values, index))
+        print_unrolled(file, values, separator, int_add(index, 1))
+
+
+@keyed("file")
+def print_piece(file: Any, value: Any) -> None:
+    if has_type(file, TextStream):
+        write_standard(file, to_str(value))
+    else:
+        file.write(to_str(value))
+
+
+@builtin("input")
+def builtin_input(*prompt: Any) -> Any:
+    import sys
+
+    if int_lt(1, tuple_len(prompt)):
+        type_error("input expected at most 1 argument, got " + to_str(tuple_len(prompt)))
+    source: Any = sys.stdin
+    output: Any = sys.stdout
+    if source is None:
+        runtime_error("lost sys.stdin")
+    if output is None:
+        runtime_error("lost sys.stdout")
+    if int_eq(tuple_len(prompt), 1):
+        print_piece(output, tuple_get(prompt, 0))
+    # Reading standard input flushes standard output whenever it has to wait.
+    if output is not STANDARD_OUTPUT:
+        try:
+            output.flush()
+        except Exception:
+            pass
+    line = source.readline()
+    if not is_instance(line, str):
+        type_error("object.readline() returned non-string")
+    text = as_str(line)
+    if int_eq(text_len(text), 0):
+        raise EOFError("EOF when reading a line")
+    return str_slice(text, 0, int_sub(text_len(text), 1)) if ends_line(text) else text
+
+
+def flush_streams() -> None:
+    """Flushes at the end of the program. Like CPython, it exits with status 120 if output was lost."""
+    import sys
+
+    output: Any = sys.stdout
+    if output is not None and not has_type(output, TextStream):
+        flush_replaced(output)
+    status = stream_flush()
+    if int_eq(status, 64):
+        exit_unflushed("BrokenPipeError: [Errno 32] Broken pipe")
+    if int_eq(status, 51):
+        exit_unflushed("OSError: [Errno 28] No space left on device")
+    if not int_eq(status, 0):
+        exit_unflushed("OSError: [Errno 5] Input/output error")
+
+
+@outline
+def flush_replaced(output: Any) -> None:
+    try:
+        if not getattr(output, "closed", False):
+            output.flush()
+    except Exception as error:
+        exit_unflushed(type_name(error) + ": " + to_str(error))
+
+
+@outline
+def exit_unflushed(reason: str) -> NoReturn:
+    stream_write(2, "Exception ignored while flushing sys.stdout:\n")
+    stream_write(2, reason)
+    stream_write(2, "\n")
+    process_exit(120)
+
+
+def get_recursion_limit() -> int:
+    return recursion_limit
+
+
+def change_recursion_limit(limit: Any) -> None:
+    global recursion_limit
+    depth = to_index(limit)
+    if not -0x8000_0000 <= depth <= 0x7FFF_FFFF:
+        overflow_error("Python int too large to convert to C int")
+    if depth < 1:
+        value_error("recursion limit must be greater or equal than 1")
+    recursion_limit = to_small(depth)
+    set_recursion_limit(recursion_limit)
