@@ -1,0 +1,15 @@
+//! Tests of the built `pydm-wasm` executable.
+//!
+//! Those under `programs::` and `optimizer::` come from the files in the repository's `tests/`.
+
+mod command_line;
+mod harness;
+mod optimizer;
+mod programs;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let trials = [command_line::trials(), optimizer::trials(), programs::trials()].into_iter().flatten().collect();
+    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()
+}
