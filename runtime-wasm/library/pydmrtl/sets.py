@@ -495,11 +495,14 @@ def extend_set(members: Any, iterable: Any) -> None:
 
 @fresh
 def set_from_constants(items: tuple[Any, ...]) -> set[Any]:
-    """A display of three or more constants. CPython goes through a frozenset, which affects the order."""
-    constant: Any = frozenset_new()
-    extend_set(constant, items)
+    """A display of constants. CPython builds one of 3 to 30 through a frozenset, which affects the order."""
     members: set[Any] = set_new()
-    set_fill(members, constant)
+    if len(items) < 3 or len(items) > 30:
+        extend_set(members, items)
+    else:
+        constant: Any = frozenset_new()
+        extend_set(constant, items)
+        set_fill(members, constant)
     return members
 
 
