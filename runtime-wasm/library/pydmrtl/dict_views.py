@@ -138,9 +138,9 @@ class DictReverseItemIterator(DictIterator):
 
 
 @inline
-def walk_dict(cls: Any, table: dict[Any, Any]) -> Any:
+def walk_dict(cls: Any, table: dict[Any, Any], start: Small = 0) -> Any:
     size = dict_len(table)
-    return object_new(cls, table, 0, size, size)
+    return object_new(cls, table, start, size, size)
 
 
 @inline
@@ -218,7 +218,7 @@ class DictSetView(DictView):
         return result
 
     def __xor__(self, other: Any, /) -> Any:
-        if has_type(self, DictItems) and has_type(other, DictItems):
+        if is_instance(self, DictItems) and is_instance(other, DictItems):
             return differing_items(self._viewed, other._viewed)
         result = view_to_set(self)
         toggle_in_set(result, other)
@@ -235,7 +235,7 @@ class DictSetView(DictView):
         return not any_contained(other, self)
 
 
-@builtin("dict_keys", public=False, final=True)
+@builtin("dict_keys", public=False)
 class DictKeys(DictSetView):
     @inline
     def __iter__(self) -> Any:
@@ -250,7 +250,7 @@ class DictKeys(DictSetView):
         return int_le(0, find_entry(self._viewed, key, hash_dict_key(key)))
 
 
-@builtin("dict_values", public=False, final=True)
+@builtin("dict_values", public=False)
 class DictValues(DictView):
     @inline
     def __iter__(self) -> Any:
@@ -261,7 +261,7 @@ class DictValues(DictView):
         return walk_dict_backward(DictReverseValueIterator, self._viewed)
 
 
-@builtin("dict_items", public=False, final=True)
+@builtin("dict_items", public=False)
 class DictItems(DictSetView):
     @inline
     def __iter__(self) -> Any:
@@ -279,6 +279,21 @@ class DictItems(DictSetView):
             return False
         value = dict_lookup(self._viewed, tuple_get(pair, 0))
         return value is not UNBOUND and same_or_equal(value, tuple_get(pair, 1))
+
+
+@builtin("odict_keys", public=False, final=True)
+class OrderedDictKeys(DictKeys):
+    pass
+
+
+@builtin("odict_values", public=False, final=True)
+class OrderedDictValues(DictValues):
+    pass
+
+
+@builtin("odict_items", public=False, final=True)
+class OrderedDictItems(DictItems):
+    pass
 
 
 def is_set_like(value: Any) -> bool:
@@ -303,6 +318,11 @@ def all_contained(iterable: Any, container: Any) -> bool:
 def compare_view(view: Any, other: Any, op: Small) -> Any:
     if not is_set_like(other):
         return NotImplemented
+    return compare_as_sets(view, other, op)
+
+
+@keyed("op")
+def compare_as_sets(view: Any, other: Any, op: Small) -> bool:
     if int_eq(op, COMPARE_NE):
         return not (int_eq(length_of(view), length_of(other)) and all_contained(view, other))
     if not compare_by(length_of(view), length_of(other), op):
