@@ -180,7 +180,7 @@ class Reversed(BuiltinIterator):
             return sequence[index]
         try:
             return sequence[index]
-        except IndexError, StopIteration:
+        except (IndexError, StopIteration):  # fmt: skip
             self._cursor = -1
             return UNBOUND
 
