@@ -154,9 +154,15 @@ def refuse_complex_power() -> NoReturn:
 
 
 @outline
+def complex_square_root(base: float) -> Any:
+    """`base ** 0.5` for a negative base. The factor is `cos(pi / 2)`: every `x ** 0.5` would else link `cos`."""
+    length = float_sqrt(float_neg(base))
+    return make_complex(float_mul(length, 6.123233995736766e-17), length)
+
+
+@outline
 def complex_root_of_negative(base: float, exponent: float) -> Any:
-    """Every `x ** 0.5` links this, so it avoids the general `complex_power`."""
-    length = float_sqrt(float_neg(base)) if float_eq(exponent, 0.5) else float_pow(float_neg(base), exponent)
+    length = float_pow(float_neg(base), exponent)
     phase = float_mul(3.141592653589793, exponent)
     return complex_in_range(float_mul(length, float_cos(phase)), float_mul(length, float_sin(phase)))
 

@@ -4,7 +4,7 @@ from typing import Any, NoReturn
 
 from .bytes_ import as_bytes
 from .calls import call_special, has_special
-from .complexes import complex_root_of_negative
+from .complexes import complex_root_of_negative, complex_square_root
 from .errors import overflow_error, type_error, type_name, unwrap, value_error, zero_division
 from .formatting import format_float
 from .intrinsics import (
@@ -278,10 +278,12 @@ def float_integral_power(base: float, exponent: int) -> float:
 def float_power(base: float, exponent: float) -> Any:
     if float_eq(exponent, 2.0):
         return float_integral_power(base, 2)
+    if float_eq(exponent, 0.5):
+        if float_lt(base, 0.0) and float_is_finite(base):
+            return complex_square_root(base)
+        return float_sqrt(float_abs(base))
     if float_lt(float_floor(exponent), exponent) and float_lt(base, 0.0) and float_is_finite(base):
         return complex_root_of_negative(base, exponent)
-    if float_eq(exponent, 0.5):
-        return float_sqrt(float_abs(base))
     result = float_pow(base, exponent)
     if not float_is_finite(result):
         check_float_power(base, exponent)

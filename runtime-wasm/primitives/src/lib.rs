@@ -17,6 +17,7 @@ pub mod heap;
 mod identity;
 pub mod list;
 pub mod memory;
+mod numbers;
 mod process;
 pub mod set;
 mod stream;

@@ -1,0 +1,140 @@
+//! Exact scaling by powers of two and ten, on which all float printing and parsing rests.
+//!
+//! It needs no tables: an everyday float is two to four limbs, and takes a few passes over them.
+
+use super::{binary, limbs};
+
+/// No float, and no midpoint between two, has more significant decimal digits.
+pub const EXACT_DIGITS: u32 = 770;
+/// Holds `EXACT_DIGITS` digits times the powers of two or five that the smallest float needs.
+const CAPACITY: usize = 96;
+
+/// A natural number, and whether anything was lost in reaching it.
+pub struct Scaled {
+    length: usize,
+    pub inexact: bool,
+    limbs: [u32; CAPACITY],
+}
+
+impl Scaled {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { length: 0, inexact: false, limbs: [0; CAPACITY] }
+    }
+
+    #[inline(always)]
+    pub fn limbs(&mut self) -> &mut [u32] {
+        &mut self.limbs[..self.length.min(CAPACITY)]
+    }
+
+    pub fn low_word(&mut self) -> u64 {
+        limbs::low_word(self.limbs())
+    }
+
+    #[inline(never)]
+    pub fn multiply_add(&mut self, factor: u32, addend: u32) {
+        let carry = limbs::multiply_small(self.limbs(), factor, addend);
+        if let (Some(top), 1..) = (self.limbs.get_mut(self.length), carry) {
+            *top = carry;
+            self.length += 1;
+        }
+    }
+
+    /// Multiplies by `2^twos * 10^tens` and floors. Flooring in steps gives what flooring once would.
+    #[inline(never)]
+    fn scale(&mut self, twos: i32, tens: i32) {
+        let twos = twos + tens;
+        // The multiplications come first, since they lose nothing.
+        for &(mut count, is_five, is_division) in
+            &[(tens, true, false), (twos, false, false), (-twos, false, true), (-tens, true, true)]
+        {
+            while count > 0 {
+                let step = count.min(if is_five { 13 } else { 31 });
+                let unit = if is_five { 5_u32.pow(step as u32) } else { 1 << step };
+                if is_division {
+                    self.inexact |= limbs::divide_small(self.limbs(), unit) != 0;
+                    self.length = limbs::trim(self.limbs()).len();
+                } else {
+                    self.multiply_add(unit, 0);
+                }
+                count -= step;
+            }
+        }
+    }
+
+    /// Becomes `floor(mantissa * 2^twos * 10^tens)`.
+    #[inline(never)]
+    fn assign(&mut self, mantissa: u64, twos: i32, tens: i32) {
+        (self.limbs[0], self.limbs[1]) = (mantissa as u32, (mantissa >> 32) as u32);
+        (self.length, self.inexact) = (2, false);
+        self.scale(twos, tens);
+    }
+
+    /// Becomes `|value| * 10^tens`, rounded to nearest, ties to even.
+    #[inline(never)]
+    pub fn assign_rounded(&mut self, value: f64, tens: i32) {
+        let (mantissa, twos) = binary::split(value);
+        self.assign(mantissa, twos + 1, tens);
+        let half = limbs::divide_small(self.limbs(), 2) != 0;
+        let up = half && (self.inexact || self.low_word() & 1 != 0);
+        self.multiply_add(1, up.into());
+        self.inexact = false;
+    }
+
+    /// The float nearest to this number times `10^tens`.
+    #[inline(never)]
+    pub fn nearest_float(&mut self, tens: i64) -> f64 {
+        let bits = limbs::bit_length(limbs::trim(self.limbs()));
+        if bits <= 53 && tens.unsigned_abs() <= 22 {
+            // Both operands are exact, so there is only one rounding.
+            let unit = (0..tens.unsigned_abs()).fold(1.0, |unit, _| unit * 10.0);
+            return if tens < 0 { self.low_word() as f64 / unit } else { self.low_word() as f64 * unit };
+        }
+        // The fraction is log2(10); the estimate is within two of the result's bit length.
+        let top = bits + ((tens.clamp(-1 << 20, 1 << 20) * 217_706) >> 16);
+        if bits == 0 || top < -1080 {
+            return 0.0;
+        }
+        if top > 1030 {
+            return f64::INFINITY;
+        }
+        self.scale((60 - top) as i32, tens as i32);
+        binary::compose(self.low_word() | u64::from(self.inexact), top - 60)
+    }
+}
+
+/// `floor(log10(2^exponent))`, for the exponent of any float.
+#[inline(always)]
+pub fn decimal_exponent(exponent: i32) -> i32 {
+    (exponent * 78_913) >> 18
+}
+
+/// The fewest digits that read back as this positive float, the nearest if several do, and their power of ten.
+///
+/// This is the interval search of Ulf Adams's Ryū (2018), with exact arithmetic in place of its tables.
+pub fn shortest(value: f64) -> (u64, i32) {
+    let (mantissa, twos) = binary::split(value);
+    // In these units, neighbouring floats are 10 to 100 apart.
+    let mut tens = decimal_exponent(twos) - 1;
+    let mut number = Scaled::new();
+    let mut locate = |quarters: u64| {
+        number.assign(quarters, twos - 2, -tens);
+        (number.low_word(), number.inexact)
+    };
+    // Reading rounds a midpoint to the even mantissa. Below a power of two, floats are twice as dense.
+    let odd = mantissa & 1 != 0;
+    let (below, inexact) = locate(4 * mantissa - if mantissa == 1 << 52 && twos > -1074 { 1 } else { 2 });
+    let mut low = below + u64::from(inexact || odd);
+    let (above, inexact) = locate(4 * mantissa + 2);
+    let mut high = above - u64::from(!inexact && odd);
+    let (doubled, mut inexact) = locate(8 * mantissa);
+    let (mut digits, mut past_half) = (doubled >> 1, doubled & 1 != 0);
+    while low.div_ceil(10) <= high / 10 {
+        let last = digits % 10;
+        inexact |= past_half || !last.is_multiple_of(5);
+        past_half = last >= 5;
+        (low, digits, high, tens) = (low.div_ceil(10), digits / 10, high / 10, tens + 1);
+    }
+    let up = past_half && (inexact || digits & 1 != 0);
+    ((digits + u64::from(up)).max(low).min(high), tens)
+}

@@ -1,0 +1,175 @@
+//! Exponentials, logarithms and powers, within about 0.52 of a unit in the last place.
+//!
+//! The `libm` crate's are off by one in results that programs print, such as `exp(1)`, `log(3)` and `10.0 ** -5`.
+//! These agree with glibc's, which CPython uses on Linux, on all but a fraction of a percent of arguments.
+
+use core::f64::consts::{LN_2, LOG2_E, LOG10_2, LOG10_E, SQRT_2};
+
+use super::binary;
+use super::double::Double;
+
+const LN2: Double = Double { high: LN_2, low: 2.319_046_813_846_299_6e-17 };
+const LOG2E: Double = Double { high: LOG2_E, low: 2.035_527_374_093_103_3e-17 };
+const TWO_THIRDS: Double = Double::of(3.0).dividing(2.0);
+/// `ln 2` in two parts, the first short enough that its product with any exponent is exact.
+const LN2_SHORT: f64 = f64::from_bits(LN_2.to_bits() & !0xf_ffff);
+const LN2_REST: f64 = LN_2 - LN2_SHORT + LN2.low;
+/// The same for `log10(2)`.
+const LOG10_2_SHORT: f64 = f64::from_bits(LOG10_2.to_bits() & !0x1fff);
+const LOG10_2_REST: f64 = LOG10_2 - LOG10_2_SHORT - 2.803_728_127_785_170_4e-18;
+/// Beyond this, an exponential is infinite or zero.
+const EXP_LIMIT: f64 = 800.0;
+
+const STEPS: usize = 32;
+/// `2^(index / STEPS)`, and what rounding took from each.
+static ROOTS: ([f64; STEPS], [f32; STEPS]) = {
+    let mut roots = ([0.0; STEPS], [0.0; STEPS]);
+    let mut index = 0;
+    while index < STEPS {
+        let argument = LN2.times(Double::of(index as f64 / STEPS as f64));
+        let mut sum = Double::of(1.0);
+        let mut term = 30;
+        while term > 0 {
+            sum = sum.times(argument).times(Double::of(term as f64).dividing(1.0)).plus(Double::of(1.0));
+            term -= 1;
+        }
+        (roots.0[index], roots.1[index]) = (sum.high, sum.low as f32);
+        index += 1;
+    }
+    roots
+};
+
+#[inline(never)]
+fn exponential(high: f64, low: f64) -> f64 {
+    if high.abs() > EXP_LIMIT {
+        return if high > 0.0 { f64::INFINITY } else { 0.0 };
+    }
+    // Adding this leaves the nearest integer in the low bits.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    let shifted = high * (LOG2_E * STEPS as f64) + ROUNDER;
+    let (steps, count) = (shifted - ROUNDER, shifted.to_bits() as i32);
+    let r = high - steps * (LN2_SHORT / STEPS as f64) + (low - steps * (LN2_REST / STEPS as f64));
+    let square = r * r;
+    let late = 1.0 / 24.0 + r * (1.0 / 120.0) + square * (1.0 / 720.0 + r * (1.0 / 5040.0));
+    let growth = r + square * (0.5 + r * (1.0 / 6.0) + square * late);
+    let index = count as usize % STEPS;
+    let root = ROOTS.0[index];
+    binary::ldexp(root + (f64::from(ROOTS.1[index]) + root * growth), (count >> STEPS.ilog2()).into())
+}
+
+/// Of a positive, finite value, by the series of `2 * atanh(s)`. A power magnifies the error, so it asks for `precise`.
+#[inline(always)]
+fn logarithm(value: f64, precise: bool) -> Double {
+    let (mantissa, exponent) = binary::split(value);
+    let mut twos = binary::magnitude(value) - 1;
+    let mut near_one = mantissa as i64 as f64 * binary::power_of_two(exponent - twos);
+    if near_one > SQRT_2 {
+        (near_one, twos) = (near_one * 0.5, twos + 1);
+    }
+    let s = Double::ordered_sum(1.0, near_one).dividing(near_one - 1.0);
+    let z = s.high * s.high;
+    let w = z * z;
+    let first = 2.0 / 5.0 + w * (2.0 / 9.0 + w * (2.0 / 13.0 + w * (2.0 / 17.0 + w * (2.0 / 21.0 + w * (2.0 / 25.0)))));
+    let second = 2.0 / 7.0 + w * (2.0 / 11.0 + w * (2.0 / 15.0 + w * (2.0 / 19.0 + w * (2.0 / 23.0))));
+    let late = z * (first + z * second);
+    let twos = f64::from(twos);
+    let main = Double::ordered_sum(twos * LN2_SHORT, 2.0 * s.high);
+    if precise {
+        let factor = Double::ordered_sum(TWO_THIRDS.high, late + TWO_THIRDS.low);
+        let rest = s.times(s).times(s).times(factor);
+        return Double { high: main.high, low: main.low + (2.0 * s.low + twos * LN2_REST) }.plus(rest);
+    }
+    let rest = s.high * z * (TWO_THIRDS.high + late) + 2.0 * s.low * (1.0 + z) + twos * LN2_REST;
+    Double::ordered_sum(main.high, main.low + rest)
+}
+
+#[inline(never)]
+fn precise_logarithm(value: f64) -> Double {
+    logarithm(value, true)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn float_exp(x: f64) -> f64 {
+    exponential(x, 0.0)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn float_exp2(x: f64) -> f64 {
+    let argument = LN2.times(Double::of(x.clamp(-2.0 * EXP_LIMIT, 2.0 * EXP_LIMIT)));
+    exponential(argument.high, argument.low)
+}
+
+/// The logarithms take no argument that is zero or negative.
+#[unsafe(no_mangle)]
+pub extern "C" fn float_log(x: f64) -> f64 {
+    if x.is_finite() { logarithm(x, false).high } else { x }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn float_log2(x: f64) -> f64 {
+    if x.is_finite() { precise_logarithm(x).times(LOG2E).high } else { x }
+}
+
+/// Rounds in the steps that glibc does, so that its last digits are the same.
+#[unsafe(no_mangle)]
+pub extern "C" fn float_log10(x: f64) -> f64 {
+    let twos = binary::magnitude(x) - i32::from(x >= 1.0);
+    let rest = f64::from(twos) * LOG10_2_REST + LOG10_E * float_log(binary::ldexp(x, (-twos).into()));
+    rest + f64::from(twos) * LOG10_2_SHORT
+}
+
+/// The power of a magnitude when one of the two is extreme.
+fn limit(size: f64, growing: bool) -> f64 {
+    if (size > 1.0) == growing { f64::INFINITY } else { 0.0 }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn float_pow_small(base: f64, exponent: i64) -> f64 {
+    let size = base.abs();
+    let result = if exponent == 0 {
+        1.0
+    } else if base.is_nan() {
+        base
+    } else if size == 0.0 || size == f64::INFINITY {
+        limit(size, exponent > 0)
+    } else {
+        // The powers of two are counted apart, so that nothing overflows on the way.
+        let (mantissa, own) = binary::split(size);
+        let factor = Double::of(mantissa as i64 as f64);
+        let (mut power, mut twos) = (factor, i64::from(own));
+        let count = exponent.unsigned_abs();
+        for bit in (0..count.ilog2()).rev() {
+            (power, twos) = (power.times(power), twos * 2);
+            if count >> bit & 1 != 0 {
+                (power, twos) = (power.times(factor), twos + i64::from(own));
+            }
+            let excess = binary::magnitude(power.high);
+            let unit = binary::power_of_two(-excess);
+            (power, twos) = (Double { high: power.high * unit, low: power.low * unit }, twos + i64::from(excess));
+        }
+        if exponent < 0 { binary::ldexp(power.dividing(1.0).rounded(), -twos) } else { binary::ldexp(power.high, twos) }
+    };
+    if exponent & 1 != 0 { result.copysign(base) } else { result }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn float_pow(base: f64, exponent: f64) -> f64 {
+    let whole = exponent as i64;
+    let is_whole = whole as f64 == exponent || exponent.abs() >= (1_u64 << 53) as f64;
+    if is_whole && whole.unsigned_abs() < 1 << 32 {
+        return float_pow_small(base, whole);
+    }
+    let size = base.abs();
+    let result = if base == 1.0 || (size == 1.0 && is_whole) {
+        1.0
+    } else if base.is_nan() || exponent.is_nan() || (base < 0.0 && base.is_finite() && !is_whole) {
+        f64::NAN
+    } else if size == 0.0 || size == f64::INFINITY || exponent.abs() > 1e20 {
+        limit(size, exponent > 0.0)
+    } else {
+        let argument = precise_logarithm(size).times(Double::of(exponent));
+        exponential(argument.high, argument.low)
+    };
+    // A conversion that saturated is odd, but the exponent is not.
+    if is_whole && whole & 1 != 0 && whole != i64::MAX { result.copysign(base) } else { result }
+}

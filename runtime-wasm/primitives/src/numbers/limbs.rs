@@ -1,0 +1,195 @@
+//! Arithmetic on magnitudes: slices of 32-bit limbs, least significant first.
+
+use core::cmp::Ordering;
+
+/// Below this many limbs in the shorter factor, long multiplication beats Karatsuba's.
+const KARATSUBA_LIMBS: usize = 48;
+
+/// Drops the leading zeros.
+#[inline]
+pub fn trim(mut limbs: &[u32]) -> &[u32] {
+    while let [rest @ .., 0] = limbs {
+        limbs = rest;
+    }
+    limbs
+}
+
+/// A limb, or zero beyond either end.
+#[inline(always)]
+pub fn at(limbs: &[u32], index: usize) -> u32 {
+    limbs.get(index).copied().unwrap_or(0)
+}
+
+/// The 32 bits that start `shift` bits up in a limb. The index may have wrapped below zero.
+#[inline(always)]
+pub fn window(limbs: &[u32], index: usize, shift: u32) -> u32 {
+    ((u64::from(at(limbs, index.wrapping_add(1))) << 32 | u64::from(at(limbs, index))) >> shift) as u32
+}
+
+#[inline]
+pub fn low_word(limbs: &[u32]) -> u64 {
+    u64::from(at(limbs, 1)) << 32 | u64::from(at(limbs, 0))
+}
+
+/// Of a trimmed magnitude.
+pub fn bit_length(limbs: &[u32]) -> i64 {
+    limbs.last().map_or(0, |top| limbs.len() as i64 * 32 - i64::from(top.leading_zeros()))
+}
+
+/// Of trimmed magnitudes.
+pub fn compare(a: &[u32], b: &[u32]) -> Ordering {
+    if a.len() != b.len() {
+        return a.len().cmp(&b.len());
+    }
+    a.iter().zip(b).rfind(|(x, y)| x != y).map_or(Ordering::Equal, |(x, y)| x.cmp(y))
+}
+
+/// Fills `out` with `source` shifted right; a negative count shifts left.
+#[inline(never)]
+pub fn shift(out: &mut [u32], source: &[u32], count: i64) {
+    for (index, limb) in out.iter_mut().enumerate() {
+        *limb = window(source, index.wrapping_add((count >> 5) as usize), count as u32 & 31);
+    }
+}
+
+/// Whether a right shift by this count loses a set bit.
+pub fn any_below(limbs: &[u32], count: i64) -> bool {
+    let lowest = limbs.iter().position(|&limb| limb != 0);
+    lowest.is_some_and(|index| index as i64 * 32 + i64::from(at(limbs, index).trailing_zeros()) < count)
+}
+
+/// `out += source * factor`, modulo the size of `out`.
+#[inline(never)]
+pub fn add_multiple(out: &mut [u32], source: &[u32], factor: u32) {
+    let mut carry = 0;
+    let (low, high) = out.split_at_mut(source.len().min(out.len()));
+    for (limb, &term) in low.iter_mut().zip(source) {
+        carry += u64::from(*limb) + u64::from(term) * u64::from(factor);
+        *limb = carry as u32;
+        carry >>= 32;
+    }
+    for limb in high {
+        if carry == 0 {
+            break;
+        }
+        carry += u64::from(*limb);
+        *limb = carry as u32;
+        carry >>= 32;
+    }
+}
+
+/// `out -= source * factor`, modulo the size of `out`. Gives whether that wrapped.
+#[inline(never)]
+pub fn subtract_multiple(out: &mut [u32], source: &[u32], factor: u32) -> bool {
+    let mut borrow = 0;
+    for (index, limb) in out.iter_mut().enumerate() {
+        let taken = borrow + u64::from(at(source, index)) * u64::from(factor);
+        borrow = (taken >> 32) + u64::from(*limb < taken as u32);
+        *limb = limb.wrapping_sub(taken as u32);
+    }
+    borrow != 0
+}
+
+/// `out = a + b`, or `a - b` if `subtract`, modulo the size of `out`.
+#[inline(never)]
+pub fn combine(out: &mut [u32], a: &[u32], b: &[u32], subtract: bool) {
+    let flip = if subtract { u32::MAX } else { 0 };
+    let mut carry = u64::from(subtract);
+    for (index, limb) in out.iter_mut().enumerate() {
+        carry += u64::from(at(a, index)) + u64::from(at(b, index) ^ flip);
+        *limb = carry as u32;
+        carry >>= 32;
+    }
+}
+
+/// `limbs = limbs * factor + addend`. Gives the limb that does not fit.
+pub fn multiply_small(limbs: &mut [u32], factor: u32, addend: u32) -> u32 {
+    let mut carry = u64::from(addend);
+    for limb in limbs {
+        carry += u64::from(*limb) * u64::from(factor);
+        *limb = carry as u32;
+        carry >>= 32;
+    }
+    carry as u32
+}
+
+/// Divides in place, and gives the remainder.
+#[inline(never)]
+pub fn divide_small(limbs: &mut [u32], divisor: u32) -> u32 {
+    let mut rest = 0;
+    for limb in limbs.iter_mut().rev() {
+        let part = u64::from(rest) << 32 | u64::from(*limb);
+        let quotient = (part / u64::from(divisor.max(1))) as u32;
+        rest = limb.wrapping_sub(quotient.wrapping_mul(divisor));
+        *limb = quotient;
+    }
+    rest
+}
+
+/// The spare limbs that `multiply` wants for factors of these lengths.
+#[inline]
+pub fn multiply_spare(a: usize, b: usize) -> usize {
+    if a.min(b) < KARATSUBA_LIMBS { 0 } else { a.max(b).min(a.min(b) * 2) * 4 + 512 }
+}
+
+/// `out += a * b`, where `out` has room for the product.
+pub fn multiply(out: &mut [u32], a: &[u32], b: &[u32], spare: &mut [u32]) {
+    let (long, short) = if a.len() < b.len() { (b, a) } else { (a, b) };
+    if short.len() < KARATSUBA_LIMBS {
+        for (index, &factor) in short.iter().enumerate() {
+            add_multiple(&mut out[index..], long, factor);
+        }
+        return;
+    }
+    let half = long.len().div_ceil(2);
+    let (long_low, long_high) = long.split_at(half);
+    if short.len() <= half {
+        multiply(out, long_low, short, spare);
+        return multiply(&mut out[half..], long_high, short, spare);
+    }
+    let (short_low, short_high) = short.split_at(half);
+    let (long_sum, spare) = spare.split_at_mut(half + 1);
+    let (short_sum, spare) = spare.split_at_mut(half + 1);
+    let (product, spare) = spare.split_at_mut(2 * half + 2);
+    combine(long_sum, long_low, long_high, false);
+    combine(short_sum, short_low, short_high, false);
+    for &(x, y, place) in
+        &[(long_low, short_low, 0), (&*long_sum, &*short_sum, half), (long_high, short_high, 2 * half)]
+    {
+        product.fill(0);
+        multiply(product, x, y, spare);
+        add_multiple(&mut out[place..], product, 1);
+        if place != half {
+            subtract_multiple(&mut out[half..], product, 1);
+        }
+    }
+}
+
+/// Knuth's algorithm D. `work` holds the dividend and at least one zero limb above it. Afterwards its
+/// first `divisor.len()` limbs are the remainder and the others the quotient. The divisor is trimmed.
+///
+/// Only the leading limbs are normalised, as each digit is estimated, so nothing is copied.
+#[inline(never)]
+pub fn divide(work: &mut [u32], divisor: &[u32]) {
+    let size = divisor.len();
+    let shift = 32 - at(divisor, size.wrapping_sub(1)).leading_zeros();
+    let leading = u64::from(window(divisor, size.wrapping_sub(2), shift)).max(1);
+    let second = u64::from(window(divisor, size.wrapping_sub(3), shift));
+    for start in (0..work.len().saturating_sub(size)).rev() {
+        let part = &mut work[start..start + size + 1];
+        let top = u64::from(window(part, size.wrapping_sub(1), shift)) << 32
+            | u64::from(window(part, size.wrapping_sub(2), shift));
+        let next = u64::from(window(part, size.wrapping_sub(3), shift));
+        let mut digit = (top / leading).min(u32::MAX.into());
+        let mut rest = top - digit * leading;
+        while rest >> 32 == 0 && digit * second > (rest << 32 | next) {
+            digit -= 1;
+            rest += leading;
+        }
+        if digit != 0 && subtract_multiple(part, divisor, digit as u32) {
+            digit -= 1;
+            add_multiple(part, divisor, 1);
+        }
+        part[size] = digit as u32;
+    }
+}

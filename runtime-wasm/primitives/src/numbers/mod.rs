@@ -1,0 +1,14 @@
+//! Big ints, floats as text, and real functions.
+
+mod big;
+mod binary;
+mod decimal;
+mod double;
+mod elementary;
+mod float_text;
+mod int_convert;
+mod int_ops;
+mod int_text;
+mod limbs;
+mod numeral;
+mod real;
