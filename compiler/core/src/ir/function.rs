@@ -247,6 +247,8 @@ pub struct Traits {
     pub keyed: u32,
     /// Inference makes a clone for each call that constructs a library container through it.
     pub fresh: bool,
+    /// Inference never clones it.
+    pub shared: bool,
     /// Its last parameter stands for the arguments of a call; linking makes a copy for each shape.
     pub variadic: bool,
 }

@@ -115,6 +115,7 @@ impl<'a> Parser<'a> {
                 "counted" => function.traits.counted = true,
                 "generator" => function.traits.generator = true,
                 "fresh" => function.traits.fresh = true,
+                "shared" => function.traits.shared = true,
                 "variadic" => function.traits.variadic = true,
                 "split" => function.traits.split = parser.cursor.integer()?,
                 "keyed" => function.traits.keyed = parser.cursor.integer()?,

@@ -276,6 +276,7 @@ impl<'a> Printer<'a> {
             ("counted", traits.counted),
             ("generator", traits.generator),
             ("fresh", traits.fresh),
+            ("shared", traits.shared),
             ("variadic", traits.variadic),
         ]);
         self.counts(&[("split", traits.split), ("keyed", traits.keyed)]);

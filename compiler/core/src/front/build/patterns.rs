@@ -1,0 +1,208 @@
+//! The `match` statement.
+
+use indexmap::{IndexMap, IndexSet};
+use rustpython_parser::ast::{self, Expr, Pattern, Ranged};
+
+use super::Builder;
+use crate::front::literal::Literal;
+use crate::ir::{BlockId, Op, Target, Term, Type, Value, Values};
+
+/// What a pattern binds, once all of it has matched.
+type Captures<'a> = IndexMap<&'a str, Value>;
+
+fn is_irrefutable(pattern: &Pattern) -> bool {
+    match pattern {
+        Pattern::MatchAs(node) => node.pattern.as_deref().is_none_or(is_irrefutable),
+        Pattern::MatchOr(node) => node.patterns.iter().any(is_irrefutable),
+        _ => false,
+    }
+}
+
+fn is_wildcard(pattern: &Pattern) -> bool {
+    matches!(
+        pattern,
+        Pattern::MatchAs(ast::PatternMatchAs { name: None, pattern: None, .. })
+            | Pattern::MatchStar(ast::PatternMatchStar { name: None, .. })
+    )
+}
+
+impl<'a> Builder<'a, '_> {
+    pub(super) fn match_statement(&mut self, node: &'a ast::StmtMatch) {
+        // The parser drops the comma of `match x,:`.
+        let is_single =
+            self.file.slice(node.subject.end().to_usize()..self.file.text.len()).trim_start().starts_with(',');
+        let subject =
+            if is_single { self.tuple(std::slice::from_ref(&node.subject)) } else { self.expression(&node.subject) };
+        let end = self.new_block();
+        for (index, case) in node.cases.iter().enumerate() {
+            if case.guard.is_none() && index + 1 < node.cases.len() {
+                self.check_refutable(&case.pattern);
+            }
+            let (next, mut captures) = (self.new_block(), Captures::new());
+            self.pattern(&case.pattern, subject, next, &mut captures);
+            captures.into_iter().for_each(|(name, value)| self.store_name(name, value));
+            case.guard.iter().for_each(|guard| self.require_true(guard, next));
+            self.block(&case.body);
+            self.jump(end);
+            self.enter(next);
+        }
+        self.fall_into(end);
+    }
+
+    fn check_refutable(&mut self, pattern: &Pattern) {
+        if is_irrefutable(pattern) {
+            self.at(pattern.range(), |this| this.invalid("this pattern makes remaining patterns unreachable"));
+        }
+    }
+
+    fn capture(&mut self, name: Option<&'a str>, value: Value, captures: &mut Captures<'a>) {
+        if let Some(name) = name
+            && captures.insert(name, value).is_some()
+        {
+            self.invalid(format!("multiple assignments to name '{name}' in pattern"));
+        }
+    }
+
+    /// Goes on if the subject matches.
+    fn pattern(&mut self, pattern: &'a Pattern, subject: Value, fail: BlockId, captures: &mut Captures<'a>) {
+        self.at(pattern.range(), |this| match pattern {
+            Pattern::MatchValue(node) => {
+                let value = this.pattern_value(&node.value);
+                let equal = this.named(Op::ApplyCompare, "eq", &[subject, value]);
+                let equal = this.truth(equal);
+                this.require(equal, fail);
+            }
+            Pattern::MatchSingleton(node) => {
+                let value = this.literal(&Literal::of_constant(&node.value).unwrap_or(Literal::None));
+                let same = this.op(Op::Is, &[subject, value]);
+                this.require(same, fail);
+            }
+            Pattern::MatchSequence(node) => this.sequence_pattern(&node.patterns, subject, fail, captures),
+            Pattern::MatchMapping(node) => this.mapping_pattern(node, subject, fail, captures),
+            Pattern::MatchClass(node) => this.class_pattern(node, subject, fail, captures),
+            Pattern::MatchOr(node) => this.alternatives(&node.patterns, subject, fail, captures),
+            Pattern::MatchStar(node) => this.capture(node.name.as_deref(), subject, captures),
+            Pattern::MatchAs(node) => {
+                node.pattern.iter().for_each(|inner| this.pattern(inner, subject, fail, captures));
+                this.capture(node.name.as_deref(), subject, captures);
+            }
+        });
+    }
+
+    fn pattern_value(&mut self, value: &'a Expr) -> Value {
+        if value.is_call_expr() || value.is_name_expr() {
+            return self.invalid("patterns may only match literals and attribute lookups");
+        }
+        self.expression(value)
+    }
+
+    fn sequence_pattern(&mut self, items: &'a [Pattern], subject: Value, fail: BlockId, captures: &mut Captures<'a>) {
+        let star = items.iter().position(Pattern::is_match_star);
+        if star != items.iter().rposition(Pattern::is_match_star) {
+            self.invalid("multiple starred names in sequence pattern");
+        }
+        let is_sequence = self.library_test("match_sequence", &[subject]);
+        self.require(is_sequence, fail);
+        let length = self.library("length_of", &[subject]);
+        let needed = self.count(items.len() - usize::from(star.is_some()));
+        let fits = self.op(if star.is_some() { Op::IntLe } else { Op::IntEq }, &[needed, length]);
+        self.require(fits, fail);
+        let Some(star) = star.filter(|&star| is_wildcard(&items[star])) else {
+            if !items.iter().all(is_wildcard) {
+                let values = self.unpack(subject, items.len(), star);
+                items.iter().zip(values).for_each(|(item, value)| self.pattern(item, value, fail, captures));
+            }
+            return;
+        };
+        for (position, item) in items.iter().enumerate().filter(|(_, item)| !is_wildcard(item)) {
+            let mut index = self.count(if position < star { position } else { items.len() - position });
+            if position > star {
+                index = self.op(Op::IntSub, &[length, index]);
+            }
+            let value = self.op(Op::GetItem, &[subject, index]);
+            self.pattern(item, value, fail, captures);
+        }
+    }
+
+    /// A part of the subject that the core function of this name looks for.
+    fn part(&mut self, finder: &str, arguments: &[Value], fail: BlockId) -> Value {
+        let value = self.library(finder, arguments);
+        self.require_bound(value, fail);
+        value
+    }
+
+    fn mapping_pattern(
+        &mut self,
+        node: &'a ast::PatternMatchMapping,
+        subject: Value,
+        fail: BlockId,
+        captures: &mut Captures<'a>,
+    ) {
+        let is_mapping = self.library_test("match_mapping", &[subject]);
+        self.require(is_mapping, fail);
+        let keys: Vec<_> = node.keys.iter().map(|key| self.pattern_value(key)).collect();
+        let values: Vec<_> = keys.iter().map(|&key| self.part("match_key", &[subject, key], fail)).collect();
+        node.patterns.iter().zip(values).for_each(|(item, value)| self.pattern(item, value, fail, captures));
+        if node.rest.is_some() {
+            let keys = self.op(Op::MakeTuple, &keys);
+            let rest = self.library("match_rest", &[subject, keys]);
+            self.capture(node.rest.as_deref(), rest, captures);
+        }
+    }
+
+    fn class_pattern(
+        &mut self,
+        node: &'a ast::PatternMatchClass,
+        subject: Value,
+        fail: BlockId,
+        captures: &mut Captures<'a>,
+    ) {
+        let class = if node.cls.is_name_expr() && self.file.slice(node.cls.range()).is_empty() {
+            // An f-string, which the tree spells as a call of a name that is not in the source.
+            self.pattern_value(&node.cls)
+        } else {
+            self.expression(&node.cls)
+        };
+        let is_instance = self.library_test("match_class", &[subject, class]);
+        self.require(is_instance, fail);
+        let (mut values, mut names) = (Vec::new(), IndexSet::new());
+        for index in 0..node.patterns.len() {
+            let arguments = [subject, class, self.count(index), self.count(node.patterns.len())];
+            values.push(self.part("match_positional", &arguments, fail));
+        }
+        for name in &node.kwd_attrs {
+            if !names.insert(name) {
+                self.invalid(format!("attribute name repeated in class pattern: {name}"));
+            }
+            let name = self.string(name);
+            values.push(self.part("match_attribute", &[subject, name], fail));
+        }
+        let items = node.patterns.iter().chain(&node.kwd_patterns);
+        items.zip(values).for_each(|(item, value)| self.pattern(item, value, fail, captures));
+    }
+
+    fn alternatives(&mut self, choices: &'a [Pattern], subject: Value, fail: BlockId, captures: &mut Captures<'a>) {
+        let (join, mut merged) = (self.new_block(), None);
+        for (index, choice) in choices.iter().enumerate() {
+            if index + 1 < choices.len() {
+                self.check_refutable(choice);
+            }
+            let (next, mut found) = (self.new_block(), Captures::new());
+            self.pattern(choice, subject, next, &mut found);
+            let merged: &Captures = merged.get_or_insert_with(|| {
+                found.keys().map(|&name| (name, self.frame.function.add_param(join, Type::OBJECT))).collect()
+            });
+            let args: Values = merged.keys().filter_map(|name| found.get(name).copied()).collect();
+            if args.len() != merged.len() || args.len() != found.len() {
+                self.invalid("alternative patterns bind different names");
+            }
+            self.terminate(Term::Jump(Target { block: join, args }));
+            self.enter(next);
+        }
+        self.jump(fail);
+        self.enter(join);
+        for (name, value) in merged.into_iter().flatten() {
+            self.capture(Some(name), value, captures);
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! The core's one namespace, read from its files.
+
+use std::borrow::Cow;
+
+use indexmap::IndexMap;
+use pydm_wasm_runtime::LIBRARY;
+use rustc_hash::FxHashMap;
+use rustpython_parser::ast::{self, Expr, Ranged, Stmt};
+use rustpython_parser::text_size::TextRange;
+
+use super::classes::Class;
+use super::markers::{self, Builtin};
+use super::primitives;
+use crate::front::syntax::{self, Def, File};
+use crate::ir::primitives::Primitive;
+use crate::ir::{Level, Op, Traits};
+use crate::{Diagnostic, Sources};
+
+pub struct CoreFile {
+    pub file: File,
+    /// From `from .x import name as alias`.
+    aliases: FxHashMap<String, String>,
+}
+
+/// A function or method.
+pub struct Definition {
+    pub file: usize,
+    pub class: Option<usize>,
+    /// The name that programs see.
+    pub(super) name: String,
+    pub(super) module: String,
+    pub traits: Traits,
+    /// It starts by checking that its first argument is an instance of its class.
+    pub checks_self: bool,
+    node: ast::StmtFunctionDef,
+}
+
+impl Definition {
+    pub fn def(&self) -> Def<'_> {
+        Def::from(&self.node)
+    }
+}
+
+pub enum Symbol {
+    /// In `Core::functions`, under the same name.
+    Function,
+    Class(usize),
+    Constant {
+        file: usize,
+        value: Box<Expr>,
+        variable: bool,
+    },
+    Intrinsic {
+        op: Op,
+        never_returns: bool,
+    },
+    Primitive(Primitive),
+    Unbound,
+    Positional,
+    Keywords,
+}
+
+#[derive(Default)]
+pub struct Core {
+    pub files: Vec<CoreFile>,
+    pub symbols: IndexMap<String, Symbol>,
+    /// By `name` or `Class.method`.
+    pub functions: IndexMap<String, Definition>,
+    pub classes: Vec<Class>,
+    /// The core name of each name in `builtins`.
+    pub public: IndexMap<String, String>,
+    /// The index of each hidden field; `None` if classes disagree.
+    pub fields: FxHashMap<String, Option<u32>>,
+    modules: FxHashMap<&'static str, Cow<'static, str>>,
+}
+
+impl Core {
+    pub(super) fn load(sources: &dyn Sources) -> Result<Self, Diagnostic> {
+        let mut core = Self::default();
+        for &(path, text) in LIBRARY {
+            let text = sources.library(path).map_or(Cow::Borrowed(text), Cow::Owned);
+            if !path.starts_with("pydmrtl/") {
+                core.modules.insert(path, text);
+            } else if path != "pydmrtl/markers.py" {
+                let file = File::new(path, &text);
+                let body = file.parse()?;
+                core.files.push(CoreFile { file, aliases: FxHashMap::default() });
+                body.into_iter().try_for_each(|statement| core.declare(core.files.len() - 1, statement))?;
+            }
+        }
+        let os_error = core.public.get("OSError").cloned().unwrap_or_default();
+        let aliases = [("IOError", &*os_error), ("EnvironmentError", &os_error)];
+        for (public, name) in [("NotImplemented", "NOT_IMPLEMENTED"), ("Ellipsis", "ELLIPSIS")].iter().chain(&aliases) {
+            if core.symbols.contains_key(*name) {
+                core.public.insert(public.to_string(), name.to_string());
+            }
+        }
+        core.find_variables();
+        core.lay_out_classes()?;
+        core.check_constants()?;
+        Ok(core)
+    }
+
+    /// The path and source of a module in `modules/`.
+    pub fn module(&self, name: &str) -> Option<(&str, &str)> {
+        let stem = name.replace('.', "/");
+        let paths = [format!("modules/{stem}/__init__.py"), format!("modules/{stem}.py")];
+        paths.iter().find_map(|path| self.modules.get_key_value(&**path)).map(|(path, text)| (*path, &**text))
+    }
+
+    /// What a name means in a core file, and its core name.
+    pub fn lookup(&self, file: usize, name: &str) -> Option<(&str, &Symbol)> {
+        let name = self.files[file].aliases.get(name).map_or(name, String::as_str);
+        self.symbol(name).or_else(|| self.symbol(self.public.get(name)?))
+    }
+
+    pub fn symbol(&self, name: &str) -> Option<(&str, &Symbol)> {
+        self.symbols.get_key_value(name).map(|(name, symbol)| (&**name, symbol))
+    }
+
+    pub(super) fn error(&self, file: usize, range: TextRange, title: impl Into<String>) -> Diagnostic {
+        self.files[file].file.invalid(range, title)
+    }
+
+    fn declare(&mut self, file: usize, statement: Stmt) -> Result<(), Diagnostic> {
+        let (range, path) = (statement.range(), &self.files[file].file.name);
+        let (is_intrinsic, is_primitive) = (path == "pydmrtl/intrinsics.py", path.starts_with(primitives::FOLDER));
+        let name_of = |target: &Expr| syntax::name_of(target).unwrap_or_default().to_string();
+        let (name, symbol) = match statement {
+            _ if syntax::is_for_type_checker(&statement) => return Ok(()),
+            Stmt::If(node) if syntax::is_typing_name(&node.test, "TYPE_CHECKING") => {
+                return node.orelse.into_iter().try_for_each(|statement| self.declare(file, statement));
+            }
+            Stmt::Expr(node) if node.value.is_constant_expr() => return Ok(()),
+            Stmt::ImportFrom(node) => {
+                let renamed =
+                    node.names.into_iter().filter_map(|alias| Some((alias.asname?.into(), alias.name.into())));
+                self.files[file].aliases.extend(renamed);
+                return Ok(());
+            }
+            Stmt::FunctionDef(node) if is_intrinsic => (node.name.to_string(), self.intrinsic(file, (&node).into())?),
+            Stmt::FunctionDef(node) if is_primitive => {
+                let primitive = primitives::declare(&self.files[file].file, (&node).into())?;
+                (node.name.into(), Symbol::Primitive(primitive))
+            }
+            Stmt::FunctionDef(node) => {
+                let name = node.name.to_string();
+                self.publish(file, range, &name, &Builtin::of(&name, &node.decorator_list))?;
+                self.add_function(file, name.clone(), node, None)?;
+                (name, Symbol::Function)
+            }
+            Stmt::ClassDef(node) => {
+                self.publish(file, range, &node.name, &Builtin::of(&node.name, &node.decorator_list))?;
+                (node.name.to_string(), Symbol::Class(self.add_class(file, node)?))
+            }
+            Stmt::AnnAssign(node) if is_intrinsic => (name_of(&node.target), Symbol::Unbound),
+            Stmt::AnnAssign(ast::StmtAnnAssign { target, value: Some(value), .. }) if target.is_name_expr() => {
+                (name_of(&target), Symbol::Constant { file, value, variable: false })
+            }
+            Stmt::Assign(node) if matches!(node.targets[..], [Expr::Name(_)]) => {
+                (name_of(&node.targets[0]), Symbol::Constant { file, value: node.value, variable: false })
+            }
+            _ => return Err(self.error(file, range, "a core file holds only functions, classes and constants")),
+        };
+        match self.symbols.insert(name.clone(), symbol) {
+            Some(_) => Err(self.error(file, range, format!("the core defines `{name}` twice"))),
+            None => Ok(()),
+        }
+    }
+
+    fn publish(&mut self, file: usize, range: TextRange, name: &str, marker: &Builtin) -> Result<(), Diagnostic> {
+        if marker.public && self.public.insert(marker.name.clone(), name.into()).is_some() {
+            return Err(self.error(file, range, format!("the core defines the built-in `{}` twice", marker.name)));
+        }
+        Ok(())
+    }
+
+    fn intrinsic(&self, file: usize, def: Def) -> Result<Symbol, Diagnostic> {
+        let is_named = |op: &&Op| op.info().level == Level::Python && op.name().replace('.', "_") == def.name;
+        match (def.name, Op::ALL.iter().find(is_named)) {
+            ("positional", _) => Ok(Symbol::Positional),
+            ("keywords", _) => Ok(Symbol::Keywords),
+            (_, Some(&op)) => {
+                Ok(Symbol::Intrinsic { op, never_returns: def.returns.and_then(syntax::name_of) == Some("NoReturn") })
+            }
+            (name, None) => Err(self.error(file, def.range, format!("there is no op for the intrinsic `{name}`"))),
+        }
+    }
+
+    /// `method` gives the class, and whether to check the first argument.
+    pub(super) fn add_function(
+        &mut self,
+        file: usize,
+        key: String,
+        node: ast::StmtFunctionDef,
+        method: Option<(usize, bool)>,
+    ) -> Result<(), Diagnostic> {
+        let mut traits = Traits { library: true, ..Traits::default() };
+        for decorator in &node.decorator_list {
+            let is_role =
+                matches!(markers::spelling(decorator).0, Some("builtin" | "staticmethod" | "classmethod" | "getter"));
+            if !is_role && !markers::mark(&mut traits, (&node).into(), decorator) {
+                return Err(self.error(file, decorator.range(), "this is not a marker that fits the function"));
+            }
+        }
+        if self.functions.contains_key(&key) {
+            return Err(self.error(file, node.range, format!("the core defines `{key}` twice")));
+        }
+        let Builtin { name, module, .. } = Builtin::of(&node.name, &node.decorator_list);
+        let (class, checks_self) = (method.map(|(class, _)| class), method.is_some_and(|(_, checks)| checks));
+        self.functions.insert(key, Definition { file, class, name, module, traits, checks_self, node });
+        Ok(())
+    }
+
+    fn find_variables(&mut self) {
+        let mut pending: Vec<&[Stmt]> = self.functions.values().map(|function| &function.node.body[..]).collect();
+        while let Some(block) = pending.pop() {
+            for statement in block {
+                pending.extend(syntax::blocks(statement));
+                pending.extend(statement.as_function_def_stmt().map(|nested| &nested.body[..]));
+                for name in statement.as_global_stmt().into_iter().flat_map(|global| &global.names) {
+                    if let Some(Symbol::Constant { variable, .. }) = self.symbols.get_mut(&**name) {
+                        *variable = true;
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The user's modules, and their entry points.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustpython_parser::ast::{self, Expr, Ranged, Stmt};
+
+use super::build::{self, Origin};
+use super::finder::{Finder, Parsed};
+use super::library::Library;
+use super::syntax::{self, Def, File};
+use crate::ir::{Entry, Module};
+use crate::{Diagnostic, Options, Sources};
+
+/// The `parsed` stage: the main file, and every module beside it that it imports.
+pub fn parse_program(sources: &dyn Sources, options: &Options, library: &Library) -> Result<Module, Vec<Diagnostic>> {
+    let file = File::decode(sources.main()).map_err(|error| vec![error])?;
+    let body = file.parse().map_err(|error| vec![error])?;
+    let main = Rc::new(Parsed { name: "__main__".into(), file, body, is_package: false });
+    let mut module = Module::default();
+    let mut finder = Finder::new(Some(sources), library.core());
+    let (mut next, mut found) = (Some(main.clone()), 0);
+    while let Some(parsed) = next {
+        match build::unit(&mut module, library.core(), &mut finder, &parsed, Origin::User) {
+            Ok(unit) => module.units.push(unit),
+            Err(errors) => finder.diagnostics.extend(errors),
+        }
+        next = finder.sibling(found);
+        found += 1;
+    }
+    if !finder.diagnostics.is_empty() {
+        return Err(finder.diagnostics);
+    }
+    module.entries = entries(&main, options.invoke.as_deref()).map_err(|error| vec![error])?;
+    Ok(module)
+}
+
+fn entries(main: &Parsed, invoke: Option<&str>) -> Result<Vec<Entry>, Diagnostic> {
+    let defs = main.body.iter().filter_map(Stmt::as_function_def_stmt);
+    let defs: IndexMap<&str, Def> = defs.map(|def| (&*def.name, def.into())).collect();
+    if let Some(name) = invoke.filter(|name| !defs.contains_key(name)) {
+        let names: Vec<_> = defs.keys().map(|name| format!("`{name}`")).collect();
+        let error = Diagnostic::invalid(format!("{} has no top-level function `{name}`", main.file.name));
+        return Err(if names.is_empty() { error } else { error.help(format!("it has {}", names.join(", "))) });
+    }
+    let is_library = main.body.iter().all(only_defines);
+    let chosen = defs.into_values().filter(|def| invoke == Some(def.name) || is_library && !def.name.starts_with('_'));
+    let parameter = |parameter: &ast::ArgWithDefault| {
+        let text = |annotation| syntax::string_of(annotation).unwrap_or(main.file.slice(annotation.range()));
+        (parameter.def.arg.to_string(), parameter.def.annotation.as_deref().map_or("", text).to_string())
+    };
+    let entry = |def: Def| Entry {
+        name: def.name.into(),
+        parameters: def.positional().map(parameter).collect(),
+        required: def.positional().filter(|parameter| parameter.default.is_none()).count() as u32,
+    };
+    Ok(chosen.map(entry).collect())
+}
+
+fn only_defines(statement: &Stmt) -> bool {
+    match statement {
+        Stmt::FunctionDef(_) | Stmt::AsyncFunctionDef(_) | Stmt::ClassDef(_) | Stmt::TypeAlias(_) => true,
+        Stmt::Import(_) | Stmt::ImportFrom(_) | Stmt::Pass(_) => true,
+        Stmt::Expr(node) => node.value.is_constant_expr(),
+        Stmt::Assign(node) => !has_call(&node.value),
+        Stmt::AnnAssign(node) => !node.value.as_deref().is_some_and(has_call),
+        _ => false,
+    }
+}
+
+fn has_call(expression: &Expr) -> bool {
+    let mut pending = vec![expression];
+    while let Some(expression) = pending.pop() {
+        let (elements, clauses): (Vec<&Expr>, &[ast::Comprehension]) = match expression {
+            // The parts of an f-string are calls of names that start with `<`.
+            Expr::Call(call) if !syntax::name_of(&call.func).is_some_and(|name| name.starts_with('<')) => return true,
+            Expr::ListComp(ast::ExprListComp { elt, generators, .. })
+            | Expr::SetComp(ast::ExprSetComp { elt, generators, .. })
+            | Expr::GeneratorExp(ast::ExprGeneratorExp { elt, generators, .. }) => (vec![elt], generators),
+            Expr::DictComp(node) => (vec![&node.key, &node.value], &node.generators),
+            _ => (syntax::operands(expression), &[]),
+        };
+        pending.extend(elements);
+        pending.extend(clauses.iter().flat_map(|clause| clause.ifs.iter().chain([&clause.iter])));
+    }
+    false
+}
