@@ -1,7 +1,9 @@
+use std::sync::LazyLock;
+
 use pydm_wasm_runtime::LIBRARY;
 
 use super::*;
-use crate::ir::{CORE_PREFIX, Module, Op};
+use crate::ir::{CORE_PREFIX, Const, Module, Op, verify};
 use crate::{Cause, Options, Sources};
 
 /// The main file comes first.
@@ -13,8 +15,10 @@ impl Files {
     }
 
     fn parse(&self) -> Result<Module, Vec<Diagnostic>> {
-        let library = Library::load(self).unwrap_or_else(|error| panic!("{error}"));
-        parse_program(self, &Options::default(), &library)
+        static SHARED: LazyLock<Library> = LazyLock::new(library);
+        let module = parse_program(self, &Options::default(), &SHARED)?;
+        verify::verify(&module).unwrap_or_else(|error| panic!("{error}"));
+        Ok(module)
     }
 }
 
@@ -28,6 +32,10 @@ impl Sources for Files {
     }
 }
 
+fn library() -> Library {
+    Library::load(&Files::new(&[])).unwrap_or_else(|error| panic!("{error}"))
+}
+
 fn parse(text: &str) -> Result<Module, Vec<Diagnostic>> {
     Files::new(&[("main.py", text)]).parse()
 }
@@ -38,7 +46,7 @@ fn count(module: &Module, op: Op) -> usize {
 
 #[test]
 fn the_whole_library_lowers() {
-    let mut library = Library::load(&Files::new(&[])).unwrap_or_else(|error| panic!("{error}"));
+    let mut library = library();
     let (mut module, mut errors) = (Module::default(), Vec::new());
     library.install(&mut module);
     let core = library.core();
@@ -55,6 +63,12 @@ fn the_whole_library_lowers() {
     }
     let errors: Vec<_> = errors.iter().map(Diagnostic::to_string).collect();
     assert!(errors.is_empty(), "{}", errors.join("\n"));
+    verify::verify(&module).unwrap_or_else(|error| panic!("{error}"));
+    let defined = &library.core().functions;
+    for function in module.funcs.values().filter(|function| function.is_declaration()) {
+        let name = function.name.trim_start_matches(CORE_PREFIX);
+        assert!(name == "keywords" || defined.contains_key(name), "the core lacks `{name}`");
+    }
 }
 
 #[test]
@@ -86,5 +100,79 @@ fn mistakes_are_named() {
     ] {
         let error = &parse(text).unwrap_err()[0];
         assert_eq!((error.cause, &*error.title), (cause, title));
+    }
+}
+
+/// The constant strings in a program's statements.
+fn strings(text: &str) -> Vec<Vec<u32>> {
+    let module = parse(text).unwrap();
+    let constants = module.funcs.values().flat_map(|function| function.insts()).filter_map(|inst| inst.constant());
+    constants.filter_map(Const::as_str).map(|text| module.heap.units(text).to_vec()).collect()
+}
+
+#[test]
+fn literals_are_decoded() {
+    assert_eq!(strings(r"x = '\ud800\U0010ffff' '\N{DIGIT ONE}\101'"), [[0xd800, 0x10ffff, 0x31, 0x41]]);
+    for (text, expected) in [
+        (r#"x = f"a{d["k"]!r:>{w}}{{""#, &["a", "k", ">", "{"][..]),
+        ("x = f'{a != b = }'", &["a != b = "]),
+        ("x = f'{\"\\n\".join(a) # }\n}'", &["\n"]),
+        (r"x = rf'\{a}\n' '\n'", &["\\", "\\n", "\n"]),
+        ("\u{feff}x = '''a\r\nb'''\r\n", &["a\nb"]),
+        ("''' a\n\n    b\n      c\n    '''", &["a\n\nb\n  c\n"]),
+    ] {
+        let expected: Vec<Vec<u32>> = expected.iter().map(|text| text.chars().map(u32::from).collect()).collect();
+        assert_eq!(strings(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn every_construct_calls_the_core_correctly() {
+    let (module, library) = (parse(include_str!("constructs.py")).unwrap(), library());
+    for inst in module.funcs.values().flat_map(|function| function.insts()).filter(|inst| inst.op == Op::Call) {
+        if let Some(name) = inst.func().and_then(|func| module.funcs[func].name.strip_prefix(CORE_PREFIX)) {
+            let parameters = library.core().functions.get(name).map(|function| function.def().parameters().count());
+            assert_eq!(parameters, Some(inst.args.len()), "{name}");
+        }
+    }
+}
+
+#[test]
+fn long_chains_need_no_deep_stack() {
+    parse(&format!("x = 1{}", " + x".repeat(2500))).unwrap();
+    parse(&format!("if x: pass\n{}", "elif x: pass\n".repeat(2500))).unwrap();
+    parse(&format!("x = {}{}", "[".repeat(199), "]".repeat(199))).unwrap();
+    parse(&format!("x = x{}", ".f()".repeat(195))).unwrap();
+    parse(&format!("with {}: pass", ["x"; 5000].join(", "))).unwrap_err();
+}
+
+#[test]
+fn imports_find_siblings_and_packages() {
+    let files = Files::new(&[
+        ("main.py", "import math\nfrom pkg import a\nimport folder.c\ntry: import absent\nexcept ImportError: pass"),
+        ("math.py", ""),
+        ("pkg/__init__.py", ""),
+        ("pkg/a.py", "from . import b"),
+        ("pkg/b.py", "from .a import *"),
+        ("folder/c.py", ""),
+        ("unused.py", "?"),
+    ]);
+    let units: Vec<_> = files.parse().unwrap().units.into_iter().map(|unit| unit.name).collect();
+    assert_eq!(units, ["__main__", "math", "pkg", "pkg.a", "folder", "folder.c", "pkg.b"]);
+}
+
+#[test]
+fn only_a_file_of_definitions_has_entry_points() {
+    let definitions = "N = 3\ndef f(a: int, b=1): pass\ndef _g(): pass\n";
+    let [entry] = &parse(definitions).unwrap().entries[..] else { panic!("expected one entry") };
+    assert_eq!((&*entry.name, &*entry.parameters[0].1, entry.required), ("f", "int", 1));
+    assert!(parse(&format!("{definitions}M = f(1)")).unwrap().entries.is_empty());
+}
+
+#[test]
+fn a_trailing_comma_makes_a_subject_a_tuple() {
+    for (subject, tuples) in [("a", 0), ("(a)", 0), ("a,", 1), ("(a) ,", 1), ("(a,)", 1), ("a, b,", 1)] {
+        let module = parse(&format!("match {subject}:\n case _: pass")).unwrap();
+        assert_eq!(count(&module, Op::MakeTuple), tuples, "{subject}");
     }
 }

@@ -42,6 +42,11 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
+    /// A built-in class, whatever the program has bound to its name.
+    pub(super) fn public_class(&mut self, name: &str) -> Value {
+        self.named(Op::Builtin, self.core.public.get(name).map_or(name, String::as_str), &[])
+    }
+
     pub(super) fn store_core(&mut self, name: &str, value: Value) {
         if let Some((name, Symbol::Constant { variable: true, .. })) = self.symbol(name) {
             let cell = self.named(Op::Builtin, name, &[]);

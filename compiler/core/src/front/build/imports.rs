@@ -23,10 +23,7 @@ impl Builder<'_, '_> {
         if !self.is_user() && imports_core(node) {
             return;
         }
-        let Some(path) = self.absolute_name(node) else {
-            self.invalid("attempted relative import with no known parent package");
-            return;
-        };
+        let Some(path) = self.absolute_name(node) else { return self.fail_relative_import() };
         if path == "__future__" {
             self.textual_annotations |= node.names.iter().any(|alias| &*alias.name == "annotations");
             return;
@@ -59,6 +56,23 @@ impl Builder<'_, '_> {
         Some(parts.join("."))
     }
 
+    fn fail_relative_import(&mut self) {
+        let in_package = self.unit.is_some_and(|unit| unit.is_package || unit.name.contains('.'));
+        let place = if in_package { "beyond top-level package" } else { "with no known parent package" };
+        let message = format!("attempted relative import {place}");
+        if self.is_unconditional() {
+            self.invalid(&message);
+        }
+        let (operands, shape) = ([self.public_class("ImportError"), self.string(&message)], self.shape(&[]));
+        let error = self.op_with(Op::CallObject, shape, &operands);
+        self.library_raise("raise_exception", &[error]);
+    }
+
+    /// Whether the current statement is one that the user's module always runs.
+    fn is_unconditional(&self) -> bool {
+        self.is_user() && self.range == self.outermost && self.frame.assigned.is_some()
+    }
+
     /// Imports each module of a dotted name, and gives the first and the last.
     fn import_path(&mut self, path: &str) -> [Value; 2] {
         self.finder.find_folders(path);
@@ -69,7 +83,7 @@ impl Builder<'_, '_> {
 
     fn import_module(&mut self, name: &str, parent: Option<Value>) -> Value {
         if !self.finder.find(name) {
-            if self.is_user() && self.range == self.outermost && self.frame.assigned.is_some() {
+            if self.is_unconditional() {
                 let refusal = Diagnostic::unsupported(format!("the module `{name}` is not available"))
                     .help("a module must be a `.py` file beside the main one, or be listed in docs/compatibility.md");
                 self.report(refusal, "not beside this program, and not in the library");

@@ -86,8 +86,7 @@ impl<'a> Builder<'a, '_> {
         });
         self.jump(next);
         let exception = self.catch(handler);
-        let class = self.core.public.get("StopAsyncIteration").map_or("StopAsyncIteration", String::as_str);
-        let class = self.named(Op::Builtin, class, &[]);
+        let class = self.public_class("StopAsyncIteration");
         let is_end = self.op(Op::IsInstance, &[exception, class]);
         self.branch(is_end, done, other);
         self.enter(other);

@@ -29,8 +29,8 @@ fn is_wildcard(pattern: &Pattern) -> bool {
 impl<'a> Builder<'a, '_> {
     pub(super) fn match_statement(&mut self, node: &'a ast::StmtMatch) {
         // The parser drops the comma of `match x,:`.
-        let is_single =
-            self.file.slice(node.subject.end().to_usize()..self.file.text.len()).trim_start().starts_with(',');
+        let rest = self.file.slice(node.subject.end().to_usize()..self.file.text.len());
+        let is_single = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ')').starts_with(',');
         let subject =
             if is_single { self.tuple(std::slice::from_ref(&node.subject)) } else { self.expression(&node.subject) };
         let end = self.new_block();

@@ -48,6 +48,11 @@ impl<'a> Builder<'a, '_> {
         handler: Option<BlockId>,
         lower: impl FnOnce(&mut Self) -> T,
     ) -> T {
+        if self.frame.handler != handler {
+            // A block that ends in `Term::Try` holds nothing else that raises.
+            let start = self.new_block();
+            self.fall_into(start);
+        }
         let outer = std::mem::replace(&mut self.frame.handler, handler);
         self.frame.regions.push(Region { exit, handler: outer });
         let outcome = lower(self);

@@ -9,6 +9,8 @@ use crate::front::syntax::{self, Body, Def, File};
 
 /// This walk and lowering recurse on everything but chains of operators and of `elif`s.
 const MAX_DEPTH: u32 = 400;
+/// What a `finally` block counts for. It is lowered at least twice, so nesting them doubles the code each time.
+const FINALLY_DEPTH: u32 = 40;
 
 type Outcome = Result<(), Diagnostic>;
 
@@ -133,10 +135,15 @@ impl<'a> Collector<'a, '_> {
                 }
                 return self.block(otherwise);
             }
-            Stmt::With(ast::StmtWith { items, .. }) | Stmt::AsyncWith(ast::StmtAsyncWith { items, .. }) => {
+            Stmt::With(ast::StmtWith { items, body, .. }) | Stmt::AsyncWith(ast::StmtAsyncWith { items, body, .. }) => {
                 for item in items {
                     self.expressions(std::iter::once(&item.context_expr).chain(item.optional_vars.as_deref()))?;
                 }
+                // Lowering recurses on the items.
+                self.depth += 2 * items.len() as u32;
+                self.block(body)?;
+                self.depth -= 2 * items.len() as u32;
+                return Ok(());
             }
             Stmt::Match(node) => {
                 self.expression(&node.subject)?;
@@ -154,7 +161,10 @@ impl<'a> Collector<'a, '_> {
                     handler.name.iter().for_each(|name| self.unbind(name));
                     self.block(&handler.body)?;
                 }
-                return self.block(&node.finalbody);
+                self.depth += FINALLY_DEPTH;
+                self.block(&node.finalbody)?;
+                self.depth -= FINALLY_DEPTH;
+                return Ok(());
             }
             Stmt::Assert(node) => self.expressions(std::iter::once(&*node.test).chain(node.msg.as_deref()))?,
             Stmt::ImportFrom(node) if self.library && syntax::imports_core(node) => {
