@@ -70,9 +70,9 @@ from pydmrtl.primitives.numbers import (
     float_ldexp,
     float_lgamma,
     float_log,
-    float_log10,
     float_log1p,
     float_log2,
+    float_log10,
     float_norm,
     float_pow,
     float_remainder,
@@ -415,7 +415,9 @@ def nextafter(x: Any, y: Any, /, *, steps: Any = None) -> float:
         return start
     if float_is_nan(start) or float_is_nan(target):
         return start + target
-    return float_step(start, target, count)
+    result = float_step(start, target, count)
+    # C's `nextafter` keeps the sign when it reaches zero; CPython's own stepping takes the target's.
+    return float_copysign(0.0, start) if steps is None and result == 0.0 and start != 0.0 else result
 
 
 def ulp(x: Any, /) -> float:

@@ -1,5 +1,10 @@
 //! Numbers of about 106 bits, as the unevaluated sum of two floats (Dekker, 1971).
 
+// SAFETY: the compiler's built-ins define it with this signature, as Wasm's own instruction.
+unsafe extern "C" {
+    safe fn sqrt(value: f64) -> f64;
+}
+
 #[derive(Clone, Copy)]
 pub struct Double {
     pub high: f64,
@@ -41,7 +46,7 @@ impl Double {
         Self::ordered_sum(high, (self.high - (high - share)) + (other.high - share) + self.low + other.low)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub const fn times(self, other: Self) -> Self {
         let main = Self::product(self.high, other.high);
         Self::ordered_sum(main.high, main.low + (self.high * other.low + self.low * other.high))
@@ -54,6 +59,14 @@ impl Double {
         let high = dividend * inverse;
         let back = Self::product(high, self.high);
         Self { high, low: (dividend - back.high - back.low - high * self.low) * inverse }
+    }
+
+    /// Of a positive number, by one Newton step.
+    #[inline(always)]
+    pub fn square_root(self) -> Self {
+        let high = sqrt(self.high);
+        let square = Self::product(high, high);
+        Self { high, low: (self.high - square.high - square.low + self.low) / (2.0 * high) }
     }
 
     #[inline(always)]

@@ -123,11 +123,30 @@ fn limit(size: f64, growing: bool) -> f64 {
     if (size > 1.0) == growing { f64::INFINITY } else { 0.0 }
 }
 
+/// Whether `few_halves` can raise this to that many halves without nearing either end of the range.
+#[inline(always)]
+fn is_modest(size: f64, halves: i64) -> bool {
+    halves.unsigned_abs() <= 12 && (1e-40..1e40).contains(&size)
+}
+
+/// `size^(halves / 2)`. Cubes and inverse distances are common, and need no logarithm.
+#[inline(never)]
+fn few_halves(size: f64, halves: i64) -> f64 {
+    let factor = Double::of(size);
+    let mut power = if halves & 1 != 0 { factor.square_root() } else { factor };
+    for _ in 0..(halves.unsigned_abs() - 1) / 2 {
+        power = power.times(factor);
+    }
+    if halves < 0 { power.dividing(1.0).rounded() } else { power.high }
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn float_pow_small(base: f64, exponent: i64) -> f64 {
     let size = base.abs();
     let result = if exponent == 0 {
         1.0
+    } else if is_modest(size, exponent * 2) {
+        few_halves(size, exponent * 2)
     } else if base.is_nan() {
         base
     } else if size == 0.0 || size == f64::INFINITY {
@@ -158,6 +177,10 @@ pub extern "C" fn float_pow(base: f64, exponent: f64) -> f64 {
     let is_whole = whole as f64 == exponent || exponent.abs() >= (1_u64 << 53) as f64;
     if is_whole && whole.unsigned_abs() < 1 << 32 {
         return float_pow_small(base, whole);
+    }
+    let halves = (exponent * 2.0) as i64;
+    if halves as f64 == exponent * 2.0 && is_modest(base, halves) {
+        return few_halves(base, halves);
     }
     let size = base.abs();
     let result = if base == 1.0 || (size == 1.0 && is_whole) {

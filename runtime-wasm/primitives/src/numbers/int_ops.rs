@@ -66,14 +66,14 @@ pub extern "C" fn int_mul(a: Value, b: Value) -> Value {
 fn divide(a: Value, b: Value, want_quotient: bool) -> Value {
     let (a, b) = (Int::of(a), Int::of(b));
     let size = b.limbs().len();
-    // Rounding the quotient up never needs another limb, since an inexact divisor is at least 2.
-    let count = a.limbs().len().max(size) + 1;
+    let negative = a.negative != b.negative;
+    // Flooring a negative quotient can carry into one more limb.
+    let count = a.limbs().len().max(size) + 1 + usize::from(negative);
     let mut space = Workspace::new();
     let Some(work) = space.limbs(count) else { return exhausted() };
     limbs::combine(work, a.limbs(), &[], false);
     limbs::divide(work, b.limbs());
     let (rest, quotient) = work.split_at_mut(size);
-    let negative = a.negative != b.negative;
     // Python floors: -7 // 2 is -4, and -7 % 2 is 1.
     let adjust = negative && !limbs::trim(rest).is_empty();
     if want_quotient {

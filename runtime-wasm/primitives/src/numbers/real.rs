@@ -6,11 +6,6 @@ use super::{binary, limbs};
 use crate::list::List;
 use crate::value::Value;
 
-// SAFETY: the compiler's built-ins define it with this signature, as Wasm's own instruction.
-unsafe extern "C" {
-    safe fn sqrt(value: f64) -> f64;
-}
-
 macro_rules! from_libm {
     ($($export:ident = $function:ident($($parameter:ident),*);)*) => {$(
         #[unsafe(no_mangle)]
@@ -100,7 +95,7 @@ pub extern "C" fn float_step(start: f64, target: f64, steps: Value) -> f64 {
     f64::from_bits(reached.unsigned_abs()).copysign(if reached == 0 { start } else { reached as f64 })
 }
 
-/// The square root of a sum of squares, scaled against overflow and corrected by one Newton step.
+/// The square root of a sum of squares, scaled against overflow.
 #[inline(always)]
 fn norm(values: impl Iterator<Item = f64> + Clone) -> f64 {
     let largest = values.clone().fold(0.0, |largest, value| if value.abs() > largest { value.abs() } else { largest });
@@ -110,12 +105,7 @@ fn norm(values: impl Iterator<Item = f64> + Clone) -> f64 {
     let twos = binary::magnitude(largest).clamp(-1000, 1000);
     let unit = binary::power_of_two(-twos);
     let sum = values.fold(Double::of(0.0), |sum, value| sum.plus(Double::product(value * unit, value * unit)));
-    let root = sqrt(sum.high);
-    if root == 0.0 {
-        return root;
-    }
-    let square = Double::product(root, root);
-    (root + (sum.high - square.high - square.low + sum.low) / (2.0 * root)) * binary::power_of_two(twos)
+    if sum.high == 0.0 { 0.0 } else { sum.square_root().rounded() * binary::power_of_two(twos) }
 }
 
 #[unsafe(no_mangle)]
