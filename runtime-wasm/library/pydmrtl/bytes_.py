@@ -4,7 +4,6 @@ from typing import Any
 
 from .codecs import decode_bytes, encode_text
 from .errors import type_error, type_name, unwrap, value_error
-from .ints import to_index, to_small
 from .intrinsics import (
     UNBOUND,
     has_type,
@@ -18,6 +17,7 @@ from .intrinsics import (
     text_at,
     text_len,
 )
+from .ints import to_index, to_small
 from .iteration import BuiltinIterator
 from .markers import Small, builtin, inline
 from .operators import call_special, has_special, length_of, object_as_bool

@@ -8,8 +8,8 @@ from typing import Any
 
 from .errors import overflow_error, type_error, type_name, value_error
 from .floats import as_float, int_to_float
-from .ints import as_int, int_decimal
 from .intrinsics import has_type, in_bounds, int_eq, int_lt, int_sub, is_instance, text_at, text_len
+from .ints import as_int, int_decimal
 from .markers import Small, builtin, inline, keyed, split
 from .operators import call_special
 from .primitives.numbers import float_repr, int_to_text

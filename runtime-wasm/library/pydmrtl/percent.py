@@ -5,8 +5,8 @@ from typing import Any, NoReturn
 from .bytes_ import bytes_text, call_bytes
 from .errors import overflow_error, type_error, type_name, value_error
 from .floats import to_float
-from .ints import as_int, int_decimal, to_index
 from .intrinsics import in_bounds, is_instance, list_append, text_at, text_len, tuple_get, tuple_len
+from .ints import as_int, int_decimal, to_index
 from .markers import Small, keyed, outline, split
 from .operators import has_special
 from .primitives.numbers import int_to_text

@@ -6,7 +6,6 @@ from .bytes_ import as_bytes, bytes_text
 from .codecs import decode_bytes, encode_text
 from .errors import index_error, type_error, type_name, unwrap, value_error
 from .formatting import format_text
-from .ints import int_decimal, to_index
 from .intrinsics import (
     UNBOUND,
     has_type,
@@ -27,6 +26,7 @@ from .intrinsics import (
     tuple_get,
     tuple_len,
 )
+from .ints import int_decimal, to_index
 from .iteration import BuiltinIterator
 from .markers import Small, builtin, inline, keyed, outline, split
 from .operators import call_special, has_special, object_as_bool

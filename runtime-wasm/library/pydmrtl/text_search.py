@@ -3,8 +3,21 @@
 from typing import Any
 
 from .errors import overflow_error, type_error, value_error
+from .intrinsics import (
+    float_le,
+    float_mul,
+    int_add,
+    int_eq,
+    int_le,
+    int_lt,
+    int_sub,
+    is_small,
+    list_append,
+    small_to_float,
+    text_at,
+    text_len,
+)
 from .ints import to_index, to_small
-from .intrinsics import int_add, int_eq, int_le, int_lt, int_sub, is_small, list_append, text_at, text_len
 from .markers import Small, inline, outline
 from .operators import has_special
 from .primitives.text import str_find, str_join, str_pad, str_repeat, str_rfind, str_slice
@@ -319,6 +332,7 @@ def repeat_text(text: str, count: Any, too_long: str) -> str:
     times = count if is_small(count) else to_small(count)
     if int_le(times, 0):
         return ""
-    if int_lt(MAX_C_INT, times) and text_len(text) * times > MAX_SSIZE:
+    # In floats, so that this links no multiplication of big ints.
+    if float_le(9.223372036854775808e18, float_mul(small_to_float(text_len(text)), small_to_float(times))):
         overflow_error(too_long)
     return str_repeat(text, times)

@@ -3,8 +3,8 @@
 from typing import Any
 
 from .errors import type_error, value_error
-from .ints import as_int
 from .intrinsics import UNBOUND, has_type, in_bounds, is_instance, list_append, text_at, text_len
+from .ints import as_int
 from .primitives.text import str_from_points
 from .strings import as_str, str_parameter
 
