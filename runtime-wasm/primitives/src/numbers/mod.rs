@@ -5,7 +5,7 @@ mod binary;
 mod decimal;
 mod double;
 mod elementary;
-mod float_text;
+pub mod float_text;
 mod int_convert;
 mod int_ops;
 mod int_text;

@@ -2,6 +2,7 @@
 
 mod number;
 mod percent;
+mod real;
 mod spec;
 
 use super::Units;

@@ -74,3 +74,8 @@ pub extern "C" fn percent_text(text: Str, template: Str, start: i64) -> Value {
 pub extern "C" fn percent_int(digits: Str, template: Str, start: i64) -> Value {
     Spec::directive(template, start, true).int(digits)
 }
+
+#[unsafe(no_mangle)]
+pub extern "C" fn percent_real(value: f64, template: Str, start: i64) -> Value {
+    Spec::directive(template, start, true).real(value)
+}
