@@ -4,9 +4,16 @@
 
 mod diagnostic;
 mod emit;
+mod eval;
 mod front;
+mod infer;
 mod ir;
+mod link;
 mod lower;
+mod passes;
+
+use front::Library;
+use ir::{Module, Phase};
 
 pub use diagnostic::{Cause, Diagnostic, Excerpt};
 
@@ -59,6 +66,68 @@ pub struct Options {
 }
 
 /// The chosen stage: a Wasm module, or UTF-8 text.
-pub fn compile(_sources: &dyn Sources, _options: &Options) -> Result<Vec<u8>, Vec<Diagnostic>> {
-    Err(Vec::new())
+pub fn compile(sources: &dyn Sources, options: &Options) -> Result<Vec<u8>, Vec<Diagnostic>> {
+    let main = sources.main();
+    let is_ir = main.name.ends_with(".mlir");
+    if options.stage == Stage::Ast && !is_ir {
+        return front::dump_ast(main).map(String::into_bytes);
+    }
+    let given = is_ir.then(|| read_ir(main, options.stage)).transpose().map_err(|fault| vec![fault])?;
+    let module = match given {
+        Some(module) if module.phase > Phase::Parsed => module,
+        given => {
+            let mut library = Library::load(sources).map_err(|fault| vec![fault])?;
+            let parsed = given.map_or_else(|| front::parse_program(sources, options, &library), Ok)?;
+            if options.stage == Stage::Parsed {
+                return Ok(ir::text::print(&parsed).into_bytes());
+            }
+            let linked = checked(parsed, options).and_then(|parsed| link::link(parsed, &mut library, options.verify));
+            linked.map_err(|fault| vec![fault])?
+        }
+    };
+    finish(module, options).map_err(|fault| vec![fault])
+}
+
+fn stage_of(phase: Phase) -> Stage {
+    match phase {
+        Phase::Parsed => Stage::Parsed,
+        Phase::Linked => Stage::Linked,
+        Phase::Optimized => Stage::Optimized,
+        Phase::Lowered => Stage::Lowered,
+    }
+}
+
+fn read_ir(source: &Source, wanted: Stage) -> Result<Module, Diagnostic> {
+    let name = &source.name;
+    let text = str::from_utf8(&source.bytes).map_err(|_| Diagnostic::invalid(format!("{name} is not UTF-8 text")))?;
+    let module = ir::text::parse(name, text)?;
+    ir::verify::verify(&module).map_err(|fault| Diagnostic::invalid(format!("{name} is not valid IR: {fault}")))?;
+    if wanted < stage_of(module.phase) {
+        let title = format!("{name} is past the stage `{}`", format!("{wanted:?}").to_lowercase());
+        return Err(Diagnostic::invalid(title).help("each stage is made from the one before"));
+    }
+    Ok(module)
+}
+
+fn checked(module: Module, options: &Options) -> Result<Module, Diagnostic> {
+    match options.verify.then(|| ir::verify::verify(&module)) {
+        Some(Err(fault)) => Err(Diagnostic::internal(format!("invalid IR in {:?}, {fault}", module.phase))),
+        _ => Ok(module),
+    }
+}
+
+/// Takes a module from `linked` or later to the chosen stage.
+fn finish(mut module: Module, options: &Options) -> Result<Vec<u8>, Diagnostic> {
+    loop {
+        module = checked(module, options)?;
+        module = match module.phase {
+            phase if stage_of(phase) == options.stage => return Ok(ir::text::print(&module).into_bytes()),
+            Phase::Parsed | Phase::Linked => passes::optimize(module, options)?,
+            Phase::Optimized => lower::lower(module, options.strip)?,
+            Phase::Lowered => {
+                let bytes = emit::emit(&module, options.strip)?;
+                return if options.stage == Stage::Wat { emit::wat(&bytes).map(String::into_bytes) } else { Ok(bytes) };
+            }
+        };
+    }
 }

@@ -155,3 +155,12 @@ class LiteralReader:
         if "x" not in word and "X" not in word and ("." in word or "e" in word or "E" in word):
             return float(word)
         return int(word, 0)
+
+
+def join_halves(high: int, low: int) -> int:
+    return high << 32 | low
+
+
+def check_unboxed(fits: bool) -> None:
+    if not fits:
+        value_error("the object does not hold the type that `unbox` asks for")

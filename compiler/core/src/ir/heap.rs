@@ -80,6 +80,17 @@ pub enum Object {
     Dict(Vec<DictEntry>),
 }
 
+impl Object {
+    /// The values that it holds, apart from an instance's class.
+    pub fn contents(&self) -> impl Iterator<Item = Const> {
+        let (words, entries): (&[Const], &[DictEntry]) = match self {
+            Self::Instance { words, .. } | Self::Tuple(words) | Self::List(words, _) => (words, &[]),
+            Self::Dict(entries) => (&[], entries),
+        };
+        words.iter().copied().chain(entries.iter().flat_map(|entry| [entry.key, entry.value]))
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Heap {
     texts: IndexSet<Rc<[u32]>, FxBuildHasher>,
@@ -136,6 +147,18 @@ impl Heap {
             Object::List(..) | Object::Dict(_) => None,
         }
         .unwrap_or(Const::Unbound)
+    }
+
+    pub fn set_word(&mut self, object: ObjId, index: u32, value: Const) {
+        if let Object::Instance { words, .. } = &mut self.objects[object]
+            && let Some(word) = words.get_mut(index as usize)
+        {
+            *word = value;
+        }
+    }
+
+    pub fn named_entry(&self, name: Text, value: Const) -> DictEntry {
+        DictEntry { hash: abi::text::hash(self.units(name).iter().copied()).into(), key: Const::Str(name), value }
     }
 
     /// The items of a tuple or list; none for any other value.

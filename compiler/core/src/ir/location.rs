@@ -59,8 +59,11 @@ impl Locations {
     }
 
     /// Where `loc` stands once its function is inlined into the call at `call`.
-    pub fn inlined(&mut self, loc: Loc, call: Loc) -> Loc {
-        let chain: smallvec::SmallVec<[Span; 8]> = self.chain(loc).collect();
+    ///
+    /// Library code takes the place of its call, except that a handler needs a frame to belong to.
+    pub fn inlined(&mut self, loc: Loc, call: Loc, is_handler: bool) -> Loc {
+        let chain = self.chain(loc).enumerate().filter(|(depth, span)| span.frame.is_some() || is_handler && *depth == 0);
+        let chain: smallvec::SmallVec<[Span; 8]> = chain.map(|(_, span)| span).collect();
         chain.into_iter().rev().fold(call, |caller, span| self.add(Span { caller, ..span }))
     }
 }

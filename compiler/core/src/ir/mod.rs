@@ -1,6 +1,7 @@
 //! The one IR that every stage uses.
 
 pub mod cfg;
+pub mod classes;
 mod function;
 mod heap;
 mod location;
@@ -101,6 +102,12 @@ impl Module {
         }
         self.names.insert(function.name.clone(), self.funcs.next_key());
         self.funcs.push(function)
+    }
+
+    pub fn rename(&mut self, func: FuncId, name: String) {
+        self.names.remove(&self.funcs[func].name);
+        self.names.insert(name.clone(), func);
+        self.funcs[func].name = name;
     }
 
     /// Removes all functions, for a pass that builds them anew.

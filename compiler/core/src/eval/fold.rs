@@ -1,0 +1,156 @@
+//! The constant folder: ops and primitives on numbers and text, with the run time's results.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::Zero;
+use pydm_wasm_runtime::abi;
+
+use crate::ir::{Const, Heap, Op, Text};
+
+/// Larger results are left for run time.
+const MAX_BITS: u64 = 1 << 13;
+const MAX_TEXT: usize = 1 << 14;
+
+fn big(heap: &Heap, value: Const) -> Option<BigInt> {
+    match value {
+        Const::Int(small) => Some(small.into()),
+        Const::Big(big) => Some(heap.big(big).clone()),
+        _ => None,
+    }
+}
+
+fn text(value: Const) -> Option<Text> {
+    if let Const::Str(text) | Const::Bytes(text) = value { Some(text) } else { None }
+}
+
+fn small_ints(op: Op, a: i64, b: i64) -> Option<Const> {
+    let exact = match op {
+        Op::IntEq => return Some(Const::Bool(a == b)),
+        Op::IntLt => return Some(Const::Bool(a < b)),
+        Op::IntLe => return Some(Const::Bool(a <= b)),
+        Op::IntAdd => a + b,
+        Op::IntSub => a - b,
+        Op::IntMul => a.checked_mul(b)?,
+        Op::IntAnd => a & b,
+        _ => return None,
+    };
+    (abi::variant::SMALL_MIN..=abi::variant::SMALL_MAX).contains(&exact).then_some(Const::Int(exact))
+}
+
+fn ints(heap: &mut Heap, op: Op, left: Const, right: Const) -> Option<Const> {
+    let (a, b) = (big(heap, left)?, big(heap, right)?);
+    let shift = || u32::try_from(right.as_int()?).ok();
+    let exact = match op {
+        Op::IntEq => return Some(Const::Bool(a == b)),
+        Op::IntLt => return Some(Const::Bool(a < b)),
+        Op::IntLe => return Some(Const::Bool(a <= b)),
+        Op::InBounds => return Some(Const::Bool(a >= BigInt::ZERO && a < b)),
+        Op::IntAdd => a + b,
+        Op::IntSub => a - b,
+        Op::IntMul => a * b,
+        Op::IntFloorDiv if !b.is_zero() => a.div_floor(&b),
+        Op::IntMod if !b.is_zero() => a.mod_floor(&b),
+        Op::IntAnd => a & b,
+        Op::IntOr => a | b,
+        Op::IntXor => a ^ b,
+        Op::IntShl => a << shift().filter(|&count| u64::from(count) <= MAX_BITS)?,
+        Op::IntShr => a >> shift()?,
+        _ => return None,
+    };
+    (exact.bits() <= MAX_BITS).then(|| heap.int(exact))
+}
+
+/// A NaN's sign and payload depend on the machine, so an op that makes one is not folded.
+fn number(value: f64) -> Option<Const> {
+    (!value.is_nan()).then(|| Const::float(value))
+}
+
+fn floats(op: Op, a: f64, b: f64) -> Option<Const> {
+    number(match op {
+        Op::FloatEq => return Some(Const::Bool(a == b)),
+        Op::FloatLt => return Some(Const::Bool(a < b)),
+        Op::FloatLe => return Some(Const::Bool(a <= b)),
+        Op::FloatCopysign => return Some(Const::float(a.copysign(b))),
+        Op::FloatAdd => a + b,
+        Op::FloatSub => a - b,
+        Op::FloatMul => a * b,
+        Op::FloatDiv if a == 0.0 && b == 0.0 => return None,
+        Op::FloatDiv => a / b,
+        _ => return None,
+    })
+}
+
+fn float(op: Op, a: f64) -> Option<Const> {
+    number(match op {
+        Op::FloatToSmall => return (a.abs() < abi::variant::SMALL_MAX as f64).then_some(Const::Int(a as i64)),
+        Op::FloatNeg => return Some(Const::float(-a)),
+        Op::FloatAbs => return Some(Const::float(a.abs())),
+        Op::FloatSqrt => a.sqrt(),
+        Op::FloatFloor => a.floor(),
+        Op::FloatCeil => a.ceil(),
+        Op::FloatTrunc => a.trunc(),
+        Op::FloatNearest => a.round_ties_even(),
+        _ => return None,
+    })
+}
+
+/// The result of an op that reads nothing mutable, or `None` if it is not known.
+pub fn op(heap: &mut Heap, op: Op, args: &[Const]) -> Option<Const> {
+    match (op, args) {
+        (Op::Is, [a, b]) => Some(Const::Bool(a == b)),
+        (Op::Not, &[Const::Bool(a)]) => Some(Const::Bool(!a)),
+        (Op::IsSmall, [a]) => Some(Const::Bool(matches!(a, Const::Int(_)))),
+        (Op::BoolToInt, &[Const::Bool(a)]) => Some(Const::Int(a.into())),
+        (Op::SmallToFloat, &[Const::Int(a)]) => Some(Const::float(a as f64)),
+        (Op::TextLen, &[a]) => Some(Const::Int(heap.units(text(a)?).len() as i64)),
+        (Op::TextAt, &[a, Const::Int(index)]) => Some(Const::Int((*heap.units(text(a)?).get(index as usize)?).into())),
+        (Op::TupleLen, &[a @ Const::Obj(_)]) => Some(Const::Int(heap.items(a).len() as i64)),
+        (Op::TupleGet, &[a, Const::Int(index)]) => heap.items(a).get(index as usize).copied(),
+        (_, &[Const::Float(a)]) => float(op, f64::from_bits(a)),
+        (_, &[Const::Float(a), Const::Float(b)]) => floats(op, f64::from_bits(a), f64::from_bits(b)),
+        (_, &[left @ Const::Int(a), right @ Const::Int(b)]) => {
+            small_ints(op, a, b).or_else(|| ints(heap, op, left, right))
+        }
+        (_, &[left, right]) => ints(heap, op, left, right),
+        _ => None,
+    }
+}
+
+fn new_str(heap: &mut Heap, units: &[u32]) -> Option<Const> {
+    (units.len() <= MAX_TEXT).then(|| Const::Str(heap.intern_units(units)))
+}
+
+pub fn join(heap: &mut Heap, separator: &[u32], items: &[Const]) -> Option<Const> {
+    let parts: Vec<&[u32]> = items.iter().map(|item| Some(heap.units(item.as_str()?))).collect::<Option<_>>()?;
+    if parts.iter().map(|part| part.len() + separator.len()).sum::<usize>() > 2 * MAX_TEXT {
+        return None;
+    }
+    new_str(heap, &parts.join(separator))
+}
+
+/// The result of a primitive on numbers and text, or `None` if it is not known.
+pub fn primitive(heap: &mut Heap, name: &str, args: &[Const]) -> Option<Const> {
+    use Const::{Bool, Int, Str};
+    match (name, args) {
+        ("str_concat", parts @ [Str(_), Str(_)]) => join(heap, &[], parts),
+        ("str_equal", [Str(a), Str(b)]) => Some(Bool(a == b)),
+        ("str_compare", &[Str(a), Str(b)]) => Some(Int(heap.units(a).cmp(heap.units(b)) as i64)),
+        ("str_hash", &[Str(a)]) => Some(Int(abi::text::hash(heap.units(a).iter().copied()).into())),
+        ("str_from_char", &[Int(point)]) => new_str(heap, &[u32::try_from(point).ok()?]),
+        ("str_slice", &[Str(a), Int(start), Int(stop)]) => {
+            let units = heap.units(a).get(start as usize..stop as usize)?.to_vec();
+            new_str(heap, &units)
+        }
+        ("str_find", &[Str(a), Str(b), Int(start), Int(stop)]) => {
+            let (within, wanted) = (heap.units(a).get(start as usize..stop as usize)?, heap.units(b));
+            let found = (0..=within.len()).find(|&index| within[index..].starts_with(wanted));
+            Some(Int(found.map_or(-1, |index| start + index as i64)))
+        }
+        ("int_to_text", &[value, Int(base @ 2..=36)]) => {
+            let digits = big(heap, value)?.to_str_radix(base as u32);
+            Some(heap.str(&digits))
+        }
+        ("int_bit_length", &[value]) => Some(Int(big(heap, value)?.bits() as i64)),
+        _ => None,
+    }
+}

@@ -1,0 +1,277 @@
+//! Whole-program type inference, and the specialised program that follows from it.
+//!
+//! Abstract interpretation on a worklist. A function is cloned for each combination of argument types
+//! (Agesen's Cartesian product algorithm), and objects are typed by site (as in Steensgaard's analysis,
+//! sites that meet are merged). There is no "unknown" type: a value that could be many things is a large set.
+//!
+//! Needs: SSA form, with `refine` after each test.
+//! Guarantees: only what can run is left, each value has its proved type, and calls that can be are direct.
+//! Gives up: past its caps, by sharing one clone among calls, which costs only precision.
+
+mod calls;
+mod containers;
+mod invoke;
+mod lattice;
+mod objects;
+mod rewrite;
+mod statics;
+mod store;
+mod transfer;
+
+use std::rc::Rc;
+
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
+use rustc_hash::FxHashMap;
+
+use self::lattice::{Atom, Class, Form, ShapeId, Site, Ty};
+use self::store::{Key, Store};
+use crate::eval::Part;
+use crate::ir::cfg::Cfg;
+use crate::ir::classes::Known;
+use crate::ir::{BlockId, CORE_PREFIX, Const, FuncId, Function, Module, ObjId, Term};
+
+/// Callees are analysed as they are met, down to this depth; deeper ones wait on the queue.
+const MAX_NESTING: usize = 120;
+
+/// A clone of a function.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct SpecId(u32);
+entity_impl!(SpecId, "spec");
+
+/// An instruction of a clone.
+type Place = (SpecId, u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Role {
+    Body,
+    /// Tests the class of a `split` argument, and calls the clone for it.
+    Switch,
+    /// What an indirect call reaches.
+    Entry,
+}
+
+/// How the analysis resolved an instruction.
+#[derive(Debug)]
+enum Plan {
+    Call(SpecId),
+    /// The parameter to test, and the clone for each class; `None` stands for unbound.
+    Switch(usize, Vec<(Option<Class>, SpecId)>),
+    /// The functions that an `invoke` may call, with their arguments bound; and the length of the tuple
+    /// that holds the arguments, if one does.
+    Direct(Vec<invoke::Case>, Option<u32>),
+    /// Code objects, and their entries.
+    Indirect(Vec<(ObjId, SpecId)>),
+    /// An `is_instance` that has this outcome just for one class.
+    OneClass(ObjId, bool),
+}
+
+impl Plan {
+    fn callees(&self) -> Vec<SpecId> {
+        match self {
+            Self::Call(callee) => vec![*callee],
+            Self::Switch(_, arms) => arms.iter().map(|arm| arm.1).collect(),
+            Self::Direct(cases, _) => cases.iter().filter_map(|case| Some(case.call.as_ref()?.0)).collect(),
+            Self::Indirect(entries) => entries.iter().map(|entry| entry.1).collect(),
+            Self::OneClass(..) => Vec::new(),
+        }
+    }
+}
+
+/// The result of a clone's last analysis. Instructions are numbered through its blocks.
+#[derive(Default)]
+struct Facts {
+    types: Vec<Ty>,
+    /// How many instructions of each block complete; `None` if it is never entered.
+    completed: Vec<Option<u32>>,
+    plans: FxHashMap<u32, Plan>,
+    reads: Vec<(u32, Site, Key)>,
+}
+
+struct Spec {
+    func: FuncId,
+    role: Role,
+    /// What tells it from other clones; `None` takes anything.
+    key: Vec<Option<Ty>>,
+    /// The call that constructs a container through it.
+    origin: Option<Place>,
+    params: Vec<Ty>,
+    /// Holds what it returns, yields and is sent.
+    site: Site,
+    depth: u8,
+    is_running: bool,
+    facts: Facts,
+}
+
+struct Body {
+    function: Function,
+    first_inst: Vec<u32>,
+    is_loop_header: Vec<bool>,
+}
+
+struct Inference {
+    store: Store,
+    bodies: PrimaryMap<FuncId, Rc<Body>>,
+    specs: PrimaryMap<SpecId, Spec>,
+    /// Clones by a hash of their keys that leaves sites out, since those merge.
+    buckets: FxHashMap<u64, Vec<SpecId>>,
+    clones: SecondaryMap<FuncId, u32>,
+    allocations: FxHashMap<(Option<SpecId>, FuncId, u32, ShapeId), Site>,
+    /// Its `All` holds the classes that are made at run time.
+    new_classes: Site,
+    isinstance: Option<FuncId>,
+    nesting: usize,
+}
+
+/// Specialises a module. If the program may write any of the `assumed` parts, returns those instead.
+pub fn run(module: &mut Module, known: Known, assumed: &[(ObjId, Part)]) -> Result<(), Vec<(ObjId, Part)>> {
+    let isinstance = module.find(&format!("{CORE_PREFIX}builtin_isinstance"));
+    let mut store = Store::new(std::mem::take(&mut module.heap), known);
+    let shape = store.shape_id(Class::Dynamic, Form::Plain);
+    let mut inference = Inference {
+        new_classes: store.new_site(shape, 0),
+        store,
+        bodies: module.take_funcs().into_iter().map(|(_, function)| Rc::new(Body::new(function))).collect(),
+        specs: PrimaryMap::new(),
+        buckets: FxHashMap::default(),
+        clones: SecondaryMap::new(),
+        allocations: FxHashMap::default(),
+        isinstance,
+        nesting: 0,
+    };
+    let roots: Vec<SpecId> = module.exports.iter().map(|export| inference.spec(None, export.1, Role::Body, &[])).collect();
+    inference.store.settle();
+    while let Some(spec) = inference.store.queue.pop() {
+        inference.refresh(spec);
+    }
+    let refuted: Vec<_> = assumed.iter().copied().filter(|&(object, part)| inference.may_write(object, part)).collect();
+    if !refuted.is_empty() {
+        return Err(refuted);
+    }
+    rewrite::run(inference, module, &roots);
+    Ok(())
+}
+
+impl Body {
+    fn new(function: Function) -> Self {
+        let cfg = Cfg::new(&function);
+        let count = |next: &mut u32, block: &crate::ir::Block| Some(std::mem::replace(next, *next + block.insts.len() as u32));
+        let first_inst = function.blocks.values().scan(0, count).collect();
+        let is_loop_header = function.blocks.keys().map(|block| cfg.is_loop_header(block)).collect();
+        Self { function, first_inst, is_loop_header }
+    }
+}
+
+impl Inference {
+    fn may_write(&self, object: ObjId, part: Part) -> bool {
+        let Some(site) = self.store.site_of(object) else { return false };
+        let key = match (part, &self.store.heap.objects[object]) {
+            (Part::Word(index), crate::ir::Object::Instance { class, words }) => {
+                self.store.word_keys(*class, words.len()).get(index as usize).copied().unwrap_or(Key::All)
+            }
+            (Part::Name(name), _) => Key::Name(name),
+            _ => Key::All,
+        };
+        self.store.is_stored(site, key) || matches!(key, Key::Name(_)) && self.store.is_stored(site, Key::Other)
+    }
+
+    /// Analyses a clone again if something that it depends on has grown.
+    fn refresh(&mut self, spec: SpecId) {
+        if !self.store.queued.contains(spec) || self.specs[spec].is_running || self.nesting == MAX_NESTING {
+            return;
+        }
+        self.store.queued.remove(spec);
+        let outer = (self.store.reader.replace(spec), std::mem::take(&mut self.store.reads));
+        self.specs[spec].is_running = true;
+        self.nesting += 1;
+        self.specs[spec].facts = if self.specs[spec].role == Role::Body { self.interpret(spec) } else { self.forward(spec) };
+        self.store.settle();
+        self.nesting -= 1;
+        self.specs[spec].is_running = false;
+        (self.store.reader, self.store.reads) = outer;
+    }
+
+    /// Passes over the blocks, which are in reverse postorder, until no loop carries anything new.
+    fn interpret(&mut self, spec: SpecId) -> Facts {
+        let body = self.bodies[self.specs[spec].func].clone();
+        let function = &body.function;
+        let mut facts = Facts { types: vec![Ty::default(); function.values.len()], ..Facts::default() };
+        for (param, ty) in function.params().iter().zip(&self.specs[spec].params) {
+            facts.types[param.index()] = ty.clone();
+        }
+        let mut entered_by_loop = vec![false; function.blocks.len()];
+        loop {
+            facts.completed = vec![None; function.blocks.len()];
+            facts.plans.clear();
+            facts.reads.clear();
+            let mut entered = entered_by_loop.clone();
+            entered[0] = true;
+            let mut again = false;
+            for (id, block) in &function.blocks {
+                if !entered[id.index()] {
+                    continue;
+                }
+                let completed = self.interpret_block(spec, &body, id, &mut facts);
+                facts.completed[id.index()] = Some(completed);
+                for edge in self.open_edges(block, completed, &facts) {
+                    let target = &block.term.targets()[edge];
+                    let (index, is_back) = (target.block.index(), target.block <= id);
+                    let is_first = !std::mem::replace(&mut entered[index], true);
+                    let args: Vec<Ty> = target.args.iter().map(|arg| facts.types[arg.index()].clone()).collect();
+                    for (param, arg) in function.blocks[target.block].params.iter().zip(args) {
+                        let known = &mut facts.types[param.index()];
+                        if is_first && !body.is_loop_header[index] {
+                            *known = arg;
+                        } else {
+                            again |= self.store.join(known, &arg) && is_back;
+                        }
+                    }
+                    entered_by_loop[index] |= is_back;
+                    again |= is_back && is_first;
+                }
+            }
+            if !again {
+                return facts;
+            }
+        }
+    }
+
+    fn interpret_block(&mut self, spec: SpecId, body: &Body, block: BlockId, facts: &mut Facts) -> u32 {
+        let insts = &body.function.blocks[block].insts;
+        for (offset, inst) in (0..).zip(insts) {
+            let number = body.first_inst[block.index()] + offset;
+            let args: smallvec::SmallVec<[&Ty; 4]> = inst.args.iter().map(|arg| &facts.types[arg.index()]).collect();
+            let declared = inst.results.first().map(|&result| body.function.values[result]);
+            let (ty, plan) = self.transfer((spec, number), inst, &args, declared);
+            drop(args);
+            self.store.settle();
+            facts.plans.extend(plan.map(|plan| (number, plan)));
+            facts.reads.extend(self.store.reads.drain(..).map(|(site, key)| (number, site, key)));
+            let ends = ty.is_empty();
+            if let Some(result) = inst.results.first() {
+                facts.types[result.index()] = ty;
+            }
+            if ends {
+                return offset;
+            }
+        }
+        if let Term::Return(values) = &body.function.blocks[block].term {
+            let returned = values.first().map_or_else(|| Atom::NONE.into(), |value| facts.types[value.index()].clone());
+            self.store.initialize(self.specs[spec].site, Key::Returned, &returned);
+        }
+        insts.len() as u32
+    }
+
+    /// The indices of the targets that a block can go to.
+    fn open_edges(&self, block: &crate::ir::Block, completed: u32, facts: &Facts) -> std::ops::Range<usize> {
+        let missed = block.insts.len() - completed as usize;
+        match &block.term {
+            Term::Try(_) if missed <= 1 => missed..2,
+            _ if missed > 0 => 0..0,
+            Term::Branch(condition, _) => {
+                let can_be = |outcome| facts.types[condition.index()].contains(Atom::Const(Const::Bool(outcome)));
+                usize::from(!can_be(true))..1 + usize::from(can_be(false))
+            }
+            term => 0..term.targets().len(),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The call graph, and the passes that change functions' signatures or merge functions.
+
+use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
+use rustc_hash::FxHashMap;
+
+use super::prune;
+use crate::ir::{Attr, Const, Effects, FuncId, Function, Inst, Loc, Module, Op, Term, Value, cfg};
+
+pub struct CallGraph {
+    /// Each cycle of calls, or single function, after all that it calls.
+    pub components: Vec<Vec<FuncId>>,
+    pub is_recursive: EntitySet<FuncId>,
+    /// Python frames that count toward the recursion limit: those that can lead to a recursive one.
+    pub counts_depth: EntitySet<FuncId>,
+}
+
+/// The functions that the host or an indirect call can reach.
+pub fn escaping(module: &Module) -> EntitySet<FuncId> {
+    let constants = module.funcs.values().flat_map(Function::insts).filter_map(Inst::constant);
+    let values = module.heap.objects.values().flat_map(|object| object.contents()).chain(constants);
+    let mut escaping = EntitySet::new();
+    escaping.extend(values.filter_map(|value| if let Const::Func(func) = value { Some(func) } else { None }));
+    escaping
+}
+
+impl CallGraph {
+    pub fn new(module: &Module) -> Self {
+        // Two more nodes stand for any function in the table, and for any generator.
+        let (count, escaping) = (module.funcs.len(), escaping(module));
+        let callee = |inst: &Inst| match (inst.op, inst.func()) {
+            (Op::Call | Op::GeneratorResume, Some(func)) => Some(func.index()),
+            (Op::Invoke | Op::InvokeMethod | Op::InvokeUnpacked, _) => Some(count),
+            (Op::GeneratorResume, None) => Some(count + 1),
+            _ => None,
+        };
+        let mut edges: Vec<Vec<usize>> = module.funcs.values().map(|function| function.insts().filter_map(callee).collect()).collect();
+        edges.push(escaping.iter().map(FuncId::index).collect());
+        edges.push(module.funcs.iter().filter(|found| found.1.traits.generator).map(|found| found.0.index()).collect());
+        let (mut components, mut is_recursive, mut counts_depth) = (Vec::new(), EntitySet::new(), EntitySet::new());
+        let mut leads_deep = vec![false; edges.len()];
+        for mut component in cfg::components(&edges) {
+            let is_cycle = component.len() > 1 || edges[component[0]].contains(&component[0]);
+            let is_counted = |&node: &usize| node < count && module.funcs[FuncId::new(node)].traits.counted;
+            let is_deep = is_cycle && component.iter().any(is_counted)
+                || component.iter().flat_map(|&node| &edges[node]).any(|&next| leads_deep[next]);
+            component.iter().for_each(|&node| leads_deep[node] = is_deep);
+            counts_depth.extend(component.iter().filter(|node| is_deep && is_counted(node)).map(|&node| FuncId::new(node)));
+            component.retain(|&node| node < count);
+            let funcs: Vec<FuncId> = component.into_iter().rev().map(FuncId::new).collect();
+            is_recursive.extend(funcs.iter().copied().filter(|_| is_cycle));
+            components.push(funcs);
+        }
+        Self { components, is_recursive, counts_depth }
+    }
+}
+
+/// The most that a call of this function can do, given what its callees can.
+pub fn effects(function: &Function, module: &Module) -> Effects {
+    let of_block = |block: &crate::ir::Block| {
+        let all = block.insts.iter().fold(Effects::PURE, |all, inst| all | module.effects(inst));
+        if matches!(block.term, Term::Try(_)) { all.without(Effects::RAISES) } else { all }
+    };
+    function.blocks.values().map(of_block).fold(Effects::GUARDED, |all, one| all | one)
+}
+
+/// Removes the parameters that a function does not use, and the arguments for them.
+pub fn drop_parameters(module: &mut Module) -> EntitySet<FuncId> {
+    let escaping = escaping(module);
+    let mut kept: SecondaryMap<FuncId, Option<Vec<bool>>> = SecondaryMap::new();
+    for (func, function) in module.funcs.iter_mut().filter(|found| !escaping.contains(found.0)) {
+        let mut used: EntitySet<Value> = EntitySet::new();
+        used.extend(function.blocks.values().flat_map(|block| block.uses()));
+        if function.params().iter().any(|&param| !used.contains(param)) {
+            kept[func] = Some(function.params().iter().map(|&param| used.contains(param)).collect());
+            function.blocks[Function::ENTRY].params.retain(|param| used.contains(*param));
+        }
+    }
+    let mut callers = EntitySet::new();
+    for (caller, function) in module.funcs.iter_mut() {
+        for inst in function.insts_mut().filter(|inst| matches!(inst.op, Op::Call | Op::GeneratorNew)) {
+            if let Some(kept) = inst.func().and_then(|callee| kept[callee].as_ref()) {
+                let mut keep = std::iter::repeat_n(&true, inst.args.len() - kept.len()).chain(kept);
+                inst.args.retain(|_| keep.next() == Some(&true));
+                callers.insert(caller);
+            }
+        }
+    }
+    callers
+}
+
+/// Numbers a function's values in order, and drops the unused numbers.
+pub fn renumber(function: &mut Function) {
+    let old = std::mem::take(&mut function.values);
+    let mut numbers: SecondaryMap<Value, Option<Value>> = SecondaryMap::with_capacity(old.len());
+    for block in function.blocks.values_mut() {
+        for value in block.params.iter_mut().chain(block.insts.iter_mut().flat_map(|inst| &mut inst.results)) {
+            let number = function.values.push(old[*value]);
+            numbers[std::mem::replace(value, number)] = Some(number);
+        }
+    }
+    function.blocks.values_mut().flat_map(|block| block.uses_mut()).for_each(|value| *value = numbers[*value].unwrap_or(*value));
+}
+
+/// Lets one function serve for all that have the same code and would write the same traceback lines.
+pub fn merge_twins(module: &mut Module) {
+    use std::hash::{Hash, Hasher};
+    let mut twins: SecondaryMap<FuncId, Option<FuncId>> = SecondaryMap::new();
+    let mut seen: FxHashMap<u64, Vec<(FuncId, Function)>> = FxHashMap::default();
+    let escaping = escaping(module);
+    for func in CallGraph::new(module).components.into_iter().flatten() {
+        renumber(&mut module.funcs[func]);
+        let mut shape = Function { name: String::new(), ..module.funcs[func].clone() };
+        let visible = |loc: Loc| if module.locations.chain(loc).any(|span| span.frame.is_some()) { loc } else { Loc::UNKNOWN };
+        let mut hasher = rustc_hash::FxHasher::default();
+        for block in shape.blocks.values_mut() {
+            block.term_loc = if matches!(block.term, Term::Try(_)) { block.term_loc } else { Loc::UNKNOWN };
+            for inst in &mut block.insts {
+                inst.loc = if module.effects(inst).has(Effects::RAISES) { visible(inst.loc) } else { Loc::UNKNOWN };
+                if let Attr::Func(callee) = inst.attr {
+                    inst.attr = if callee == func { Attr::None } else { Attr::Func(twins[callee].unwrap_or(callee)) };
+                }
+                (inst.op, &inst.attr, &inst.args).hash(&mut hasher);
+            }
+        }
+        shape.traits.inline = crate::ir::Inline::Auto;
+        escaping.contains(func).hash(&mut hasher);
+        let bucket = seen.entry(hasher.finish()).or_default();
+        match bucket.iter().find(|other| other.1 == shape) {
+            Some(&(twin, _)) => twins[func] = Some(twin),
+            None => bucket.push((func, shape)),
+        }
+    }
+    prune::redirect(module, |func| twins[func].unwrap_or(func));
+    prune::run(module);
+}

@@ -1,0 +1,186 @@
+//! Runs the user's top-level statements at build time, and keeps the objects that they make.
+//!
+//! Until a statement is left for run time, the others simply change the static heap. After that, one is
+//! evaluated only if it changes nothing older than that statement, apart from globals; it is replaced by
+//! `field.bind`s of those, so that each becomes visible when it should. What it read is an assumption,
+//! which inference then checks: no store of the program may hit it.
+//!
+//! Gives up: on I/O, an exception, a primitive that cannot be folded, or little fuel.
+
+use cranelift_entity::{EntityRef, EntitySet};
+use indexmap::{IndexMap, IndexSet};
+use pydm_wasm_runtime::abi::class;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::eval::{Environment, Evaluator, Part};
+use crate::ir::classes::{Known, module_word};
+use crate::ir::{Attr, CORE_PREFIX, Const, FuncId, Function, Inst, Loc, Module, ObjId, Object, Op, Type};
+
+const STATEMENT_FUEL: u64 = 400_000;
+const TOTAL_FUEL: u64 = 4_000_000;
+/// More data than this is smaller as the code that computes it.
+const STATEMENT_WORDS: usize = 6_000;
+/// The core's variables that hold nothing between statements.
+const SCRATCH: [&str; 4] = ["pending_exception", "handled_exception", "slot_hint", "delegated_result"];
+
+pub type Assumptions = IndexSet<(ObjId, Part), FxBuildHasher>;
+
+struct Rules<'a> {
+    known: Known,
+    /// Objects numbered below this may have been seen by a statement that was left for run time.
+    exposed: usize,
+    variables: FxHashMap<ObjId, String>,
+    scratch: EntitySet<ObjId>,
+    /// Variables that run-time code is known to assign.
+    assigned: EntitySet<ObjId>,
+    /// `None` once no assumption is to be trusted.
+    refuted: Option<&'a Assumptions>,
+    assumed: Assumptions,
+}
+
+impl Environment for Rules<'_> {
+    fn may_read(&mut self, module: &Module, object: ObjId, part: Part) -> bool {
+        if object.index() >= self.exposed || self.scratch.contains(object) {
+            return true;
+        }
+        let is_likely_stable = match module.heap.objects[object] {
+            Object::List(..) => false,
+            Object::Instance { class, .. } => {
+                let is_library = module.heap.has_flag(class, class::BUILTIN | class::LIBRARY);
+                !self.assigned.contains(object) && (is_library || module.heap.is_subtype(class, self.known.type_))
+            }
+            Object::Tuple(_) | Object::Dict(_) => true,
+        };
+        let allowed = is_likely_stable && self.refuted.is_some_and(|refuted| !refuted.contains(&(object, part)));
+        self.assumed.extend(allowed.then_some((object, part)));
+        allowed
+    }
+
+    fn may_write(&mut self, _: &Module, object: ObjId) -> bool {
+        object.index() >= self.exposed || self.scratch.contains(object) || self.variables.contains_key(&object)
+    }
+}
+
+struct Definitions<'a> {
+    rules: Rules<'a>,
+    evaluator: Evaluator,
+    fuel: u64,
+    /// What the variables that are bound at run time hold before that.
+    initial: IndexMap<ObjId, Const, FxBuildHasher>,
+    import: Option<FuncId>,
+}
+
+/// Makes no assumption that is among `refuted`, and none at all without it. Returns those that it made.
+pub fn run(module: &mut Module, known: Known, refuted: Option<&Assumptions>) -> Assumptions {
+    let labels = &module.heap.labels;
+    let Some(&main) = labels.get("module.__main__") else { return Assumptions::default() };
+    let variables = labels.iter().filter(|(label, _)| label.starts_with("global.") || label.starts_with("started."));
+    let variables = variables.map(|(label, &cell)| (cell, label.rsplit(':').next().unwrap_or(label).into())).collect();
+    let mut scratch = EntitySet::new();
+    scratch.extend(SCRATCH.iter().filter_map(|name| labels.get(&format!("core.{name}")).copied()));
+    let (mut assigned, assumed) = (EntitySet::new(), Assumptions::default());
+    for function in module.funcs.values().filter(|function| function.traits.counted) {
+        assigned.extend(assigned_by(function));
+    }
+    let mut definitions = Definitions {
+        rules: Rules { known, exposed: 0, variables, scratch, assigned, refuted, assumed },
+        evaluator: Evaluator::new(known),
+        fuel: TOTAL_FUEL,
+        initial: IndexMap::default(),
+        import: module.find(&format!("{CORE_PREFIX}import_module")),
+    };
+    definitions.run_module(module, main);
+    for (cell, value) in definitions.initial {
+        module.heap.set_word(cell, 0, value);
+    }
+    definitions.rules.assumed
+}
+
+/// The constant operands of a function's instructions that `select` picks.
+fn constant_operands(function: &Function, select: impl Fn(&Inst) -> bool) -> Vec<ObjId> {
+    let object = |inst: &Inst| inst.constant()?.as_obj().map(|object| (inst.result(), object));
+    let constants: FxHashMap<_, _> = function.insts().filter_map(object).collect();
+    function.insts().filter(|inst| select(inst)).filter_map(|inst| constants.get(inst.args.first()?).copied()).collect()
+}
+
+fn assigned_by(function: &Function) -> Vec<ObjId> {
+    constant_operands(function, |inst| inst.op == Op::FieldSet)
+}
+
+impl Definitions<'_> {
+    fn run_module(&mut self, module: &mut Module, object: ObjId) {
+        let Some(body) = module.heap.body(module.heap.word(object, module_word::BODY)) else { return };
+        if module.funcs[body].blocks.len() != 1 {
+            return;
+        }
+        let mut residual = module.funcs[body].clone();
+        for inst in std::mem::take(&mut residual.blocks[Function::ENTRY].insts) {
+            let statement = inst.func().filter(|_| inst.op == Op::Call && inst.args.is_empty());
+            let is_done = statement.is_some_and(|statement| self.run_statement(module, statement, &mut residual));
+            if is_done {
+                let none = Attr::Const(Const::None);
+                residual.blocks[Function::ENTRY].insts.push(Inst { op: Op::Constant, attr: none, ..inst });
+                continue;
+            }
+            if let Some(statement) = statement {
+                self.rules.assigned.extend(assigned_by(&module.funcs[statement]));
+            }
+            if inst.op != Op::Constant {
+                self.rules.exposed = module.heap.objects.len();
+            }
+            residual.blocks[Function::ENTRY].insts.push(inst);
+        }
+        module.funcs[body] = residual;
+    }
+
+    fn run_statement(&mut self, module: &mut Module, statement: FuncId, residual: &mut Function) -> bool {
+        if self.evaluate(module, statement, residual) {
+            return true;
+        }
+        // A module that does more than define things runs at run time, with its own definitions evaluated.
+        let function = &module.funcs[statement];
+        let Some(import) = self.import.filter(|_| function.blocks.len() == 1) else { return false };
+        let is_import = |inst: &Inst| inst.func() == Some(import);
+        let loc = function.insts().find(|inst| is_import(inst)).map_or(Loc::UNKNOWN, |inst| inst.loc);
+        let mut has_imported = false;
+        for imported in constant_operands(function, is_import) {
+            let started = module.heap.word(imported, module_word::STARTED).as_obj();
+            let Some(started) = started.filter(|&cell| module.heap.word(cell, 0) == Const::Bool(false)) else { continue };
+            self.rules.exposed = module.heap.objects.len();
+            self.initial.entry(started).or_insert(Const::Bool(false));
+            self.rules.scratch.insert(started);
+            module.heap.set_word(started, 0, Const::Bool(true));
+            self.run_module(module, imported);
+            self.rules.exposed = module.heap.objects.len();
+            let imported = constant(module, residual, Const::Obj(imported));
+            residual.push1(Function::ENTRY, Op::Call, Attr::Func(import), &[imported], Type::OBJECT, loc);
+            has_imported = true;
+        }
+        has_imported && self.evaluate(module, statement, residual)
+    }
+
+    fn evaluate(&mut self, module: &mut Module, statement: FuncId, residual: &mut Function) -> bool {
+        let granted = self.fuel.min(STATEMENT_FUEL);
+        let (mut fuel, assumed, classes) = (granted, self.rules.assumed.len(), module.heap.classes.len());
+        let outcome = self.evaluator.run(module, &mut self.rules, (statement, &[]), &mut fuel, STATEMENT_WORDS);
+        self.fuel -= granted - fuel;
+        let Ok(changes) = outcome else {
+            self.rules.assumed.truncate(assumed);
+            module.heap.classes.truncate(classes);
+            return false;
+        };
+        for (cell, before) in changes.into_iter().filter(|change| change.0.index() < self.rules.exposed) {
+            let Some(name) = self.rules.variables.get(&cell) else { continue };
+            self.initial.entry(cell).or_insert(before.contents().next().unwrap_or(Const::Unbound));
+            let args = [Const::Obj(cell), module.heap.word(cell, 0)].map(|value| constant(module, residual, value));
+            let field = Attr::Field { index: 0, name: module.heap.intern(name) };
+            residual.push(Function::ENTRY, Op::FieldBind, field, &args, &[], Loc::UNKNOWN);
+        }
+        true
+    }
+}
+
+fn constant(module: &Module, function: &mut Function, value: Const) -> crate::ir::Value {
+    let ty = Type::Py(module.heap.kinds(value));
+    function.push1(Function::ENTRY, Op::Constant, Attr::Const(value), &[], ty, Loc::UNKNOWN)
+}

@@ -1,0 +1,157 @@
+//! From `linked` to `optimized`. No pass sees Python's syntax, and none recognises a program.
+
+mod blocks;
+mod calls;
+mod dead;
+mod definitions;
+mod fold;
+mod inline;
+mod narrow;
+pub mod prune;
+mod ranges;
+mod refine;
+mod scalars;
+mod simplify;
+mod thread;
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+
+use self::calls::CallGraph;
+use crate::ir::classes::Known;
+use crate::ir::verify::verify;
+use crate::ir::{Effects, FuncId, Level, Module, Phase, ssa};
+use crate::{Diagnostic, Options, infer};
+
+/// Each round inlines one more level of calls, or dissolves one more level of objects.
+const MAX_ROUNDS: usize = 12;
+/// Tries at evaluating definitions under assumptions, before doing without.
+const MAX_ATTEMPTS: usize = 2;
+
+/// What the passes on one function know of the others.
+pub struct Context {
+    known: Known,
+    is_recursive: EntitySet<FuncId>,
+    counts_depth: EntitySet<FuncId>,
+    summaries: SecondaryMap<FuncId, inline::Summary>,
+}
+
+struct Pass {
+    name: &'static str,
+    run: fn(&mut Module, Known),
+    is_optional: bool,
+}
+
+const fn required(name: &'static str, run: fn(&mut Module, Known)) -> Pass {
+    Pass { name, run, is_optional: false }
+}
+
+const fn optional(name: &'static str, run: fn(&mut Module, Known)) -> Pass {
+    Pass { name, run, is_optional: true }
+}
+
+const PIPELINE: &[Pass] = &[
+    required("ssa", |module, _| module.funcs.values_mut().for_each(ssa::promote)),
+    optional("specialize", specialize),
+    optional("inline", inline_all),
+    optional("twins", |module, _| calls::merge_twins(module)),
+    optional("ranges", |module, _| ranges::run(module)), // Inlining exposes the loop counters.
+    optional("simplify", simplify_all),
+    optional("twins", |module, _| calls::merge_twins(module)),
+];
+
+pub fn optimize(mut module: Module, options: &Options) -> Result<Module, Diagnostic> {
+    let known = Known::find(&module.heap).map_err(|name| Diagnostic::invalid(format!("the module has no class `{name}`")))?;
+    for pass in PIPELINE.iter().filter(|pass| !(pass.is_optional && options.unoptimized)) {
+        (pass.run)(&mut module, known);
+        if options.verify {
+            verify(&module).map_err(|fault| Diagnostic::internal(format!("invalid IR after `{}`, {fault}", pass.name)))?;
+        }
+    }
+    module.phase = Phase::Optimized;
+    Ok(module)
+}
+
+/// Evaluates definitions, then infers types and clones functions.
+fn specialize(module: &mut Module, known: Known) {
+    // Inference has no types for PyDM's fixed-width numbers.
+    let has_machine_values = |function: &crate::ir::Function| {
+        let is_machine = |inst: &crate::ir::Inst| inst.op.info().level == Level::Machine;
+        function.insts().any(is_machine) || function.blocks.values().flat_map(|block| block.definitions()).any(|value| !function.values[value].is_python())
+    };
+    if module.funcs.values().any(has_machine_values) {
+        return;
+    }
+    refine::run(module);
+    let mut refuted = definitions::Assumptions::default();
+    for attempt in 0.. {
+        let mut candidate = module.clone();
+        let assumed = definitions::run(&mut candidate, known, (attempt < MAX_ATTEMPTS).then_some(&refuted));
+        match infer::run(&mut candidate, known, &assumed.into_iter().collect::<Vec<_>>()) {
+            Ok(()) => {
+                *module = candidate;
+                return prune::run(module);
+            }
+            Err(failed) => refuted.extend(failed),
+        }
+    }
+}
+
+fn context(module: &Module, known: Known) -> (Context, Vec<Vec<FuncId>>) {
+    let CallGraph { components, is_recursive, counts_depth } = CallGraph::new(module);
+    (Context { known, is_recursive, counts_depth, summaries: SecondaryMap::new() }, components)
+}
+
+/// Tightens what a function can do. Recursion can always fail, and need not end.
+fn update_effects(module: &mut Module, context: &Context, func: FuncId) {
+    let function = &module.funcs[func];
+    let is_fixed = function.results.len() != 1 || function.traits.generator || !function.results[0].is_python();
+    if !is_fixed {
+        let may_overflow = context.is_recursive.contains(func) || context.counts_depth.contains(func);
+        module.funcs[func].effects = calls::effects(function, module) | if may_overflow { Effects::RAISES } else { Effects::PURE };
+    }
+}
+
+/// Callees first, so that what is inlined is already optimised.
+fn inline_all(module: &mut Module, known: Known) {
+    let (mut context, components) = context(module, known);
+    for component in components {
+        // In a cycle, the first sweep finds callees that are not ready.
+        for _ in 0..if component.len() > 1 { 2 } else { 1 } {
+            for &func in &component {
+                module.edit(func, |function, module| {
+                    simplify::run(function, module, &context);
+                    for _ in 0..MAX_ROUNDS {
+                        let mut changed = thread::run(function, module, &context);
+                        changed = changed || scalars::run(function) | inline::run(func, function, module, &context);
+                        if !changed {
+                            break;
+                        }
+                        simplify::run(function, module, &context);
+                        calls::renumber(function);
+                    }
+                    blocks::mark_cold(function, module);
+                });
+                update_effects(module, &context, func);
+                context.summaries[func] = inline::summarize(func, &module.funcs[func], &context);
+            }
+        }
+    }
+    prune::run(module);
+}
+
+fn simplify_all(module: &mut Module, known: Known) {
+    let (context, components) = context(module, known);
+    let mut changed = EntitySet::new();
+    changed.extend(module.funcs.keys());
+    while !changed.is_empty() {
+        for &func in components.iter().flatten().filter(|&&func| changed.contains(func)) {
+            module.edit(func, |function, module| {
+                simplify::run(function, module, &context);
+                blocks::mark_cold(function, module);
+            });
+            update_effects(module, &context, func);
+        }
+        changed = calls::drop_parameters(module);
+    }
+    prune::run(module);
+}
