@@ -90,8 +90,8 @@ impl Translator<'_> {
 pub fn make_resumable(cx: &mut Context, draft: &mut Draft) {
     let function = &mut draft.function;
     let (yields, saved) = saved_values(function);
-    let mut frame = Frame::default();
-    frame.parameters = function.params().iter().map(|&param| function.values[param]).collect();
+    let parameters = function.params().iter().map(|&param| function.values[param]).collect();
+    let mut frame = Frame { parameters, ..Frame::default() };
     frame.fit(frame.parameters.clone().into_iter());
     saved.iter().for_each(|values| frame.fit(values.iter().map(|&value| function.values[value])));
 

@@ -23,6 +23,8 @@ mod polls;
 mod roots;
 mod shared;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod translate;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
