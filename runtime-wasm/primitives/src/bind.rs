@@ -72,15 +72,14 @@ fn match_arguments(callee: Value, call: &Arguments, out: u32) -> Option<u32> {
     let defaults = callee.word(function::DEFAULTS);
     for index in (given..named).filter(|&index| load::<Value>(place(index)) == Value::UNBOUND) {
         let default = if index >= positional {
-            name_get(Dict(callee.word(function::KEYWORD_DEFAULTS)), name_of(index))
+            // A built-in function takes a keyword that it is not given as unbound.
+            let default = name_get(Dict(callee.word(function::KEYWORD_DEFAULTS)), name_of(index));
+            (default != Value::UNBOUND || !callee.has_code(code::FUNCTION)).then_some(default)?
         } else if defaults.has_code(code::TUPLE) {
             defaults.word((Tuple(defaults).len() + index).checked_sub(positional)?)
         } else {
-            Value::UNBOUND
-        };
-        if default == Value::UNBOUND {
             return None;
-        }
+        };
         store(place(index), default);
     }
     Some(total)

@@ -60,9 +60,9 @@ fn ints(heap: &mut Heap, op: Op, left: Const, right: Const) -> Option<Const> {
     (exact.bits() <= MAX_BITS).then(|| heap.int(exact))
 }
 
-/// A NaN's sign and payload depend on the machine, so an op that makes one is not folded.
+/// The sign and payload of a new NaN depend on the machine, so the folder picks them.
 fn number(value: f64) -> Option<Const> {
-    (!value.is_nan()).then(|| Const::float(value))
+    Some(Const::float(if value.is_nan() { f64::NAN } else { value }))
 }
 
 fn floats(op: Op, a: f64, b: f64) -> Option<Const> {
@@ -74,7 +74,6 @@ fn floats(op: Op, a: f64, b: f64) -> Option<Const> {
         Op::FloatAdd => a + b,
         Op::FloatSub => a - b,
         Op::FloatMul => a * b,
-        Op::FloatDiv if a == 0.0 && b == 0.0 => return None,
         Op::FloatDiv => a / b,
         _ => return None,
     })

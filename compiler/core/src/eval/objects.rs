@@ -119,7 +119,8 @@ impl Machine<'_> {
                     if defaults != Const::None {
                         self.read(defaults, Part::Name(name))?;
                     }
-                    self.module.heap.entry(defaults, name)
+                    let is_builtin = self.shared.known.class_of(&self.module.heap, callee) != Some(self.shared.known.function);
+                    self.module.heap.entry(defaults, name).or(is_builtin.then_some(Const::Unbound))
                 }
                 Origin::Keywords(named) => {
                     let entries = named.into_iter().map(|(name, at)| self.module.heap.named_entry(name, args[at]));

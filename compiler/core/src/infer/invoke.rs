@@ -104,9 +104,17 @@ impl Inference {
         (ty, source.filter(|_| defaults.only().is_some()))
     }
 
-    fn keyword_default(&mut self, site: Site, name: Text) -> (Ty, Option<Source>) {
-        let defaults = self.store.read(site, Key::Field(function::KEYWORD_DEFAULTS));
-        let ty = self.read_all(&defaults, &[self.store.known.dict], Key::Name(name));
+    fn keyword_default(&mut self, candidate: &Candidate, name: Text) -> (Ty, Option<Source>) {
+        let known = self.store.known;
+        let defaults = self.store.read(candidate.site, Key::Field(function::KEYWORD_DEFAULTS));
+        let mut ty = self.read_all(&defaults, &[known.dict], Key::Name(name));
+        // A built-in function takes a keyword that it is not given as unbound.
+        if self.store.class_of(candidate.atom) != Some(Class::Static(known.function)) {
+            if defaults.contains(Atom::NONE) {
+                self.store.add(&mut ty, Atom::UNBOUND);
+            }
+            return (ty, defaults.only().map(|_| Source::KeywordDefault(name)));
+        }
         let is_certain = defaults.only().is_some() && !ty.contains(Atom::UNBOUND);
         (ty.without(Atom::UNBOUND), is_certain.then_some(Source::KeywordDefault(name)))
     }
@@ -126,7 +134,7 @@ impl Inference {
                 Origin::Argument(index) => (args[index].clone(), Some(Source::Argument(index))),
                 Origin::Callee => (candidate.atom.into(), Some(Source::Callee)),
                 Origin::Default(from_end) => self.default(candidate.site, from_end),
-                Origin::KeywordDefault(name) => self.keyword_default(candidate.site, name),
+                Origin::KeywordDefault(name) => self.keyword_default(candidate, name),
                 Origin::Rest(range) => {
                     let items: Vec<&Ty> = args[range.clone()].iter().collect();
                     (self.new_tuple(place, &items, None).into(), Some(Source::Rest(range)))
@@ -170,7 +178,7 @@ impl Inference {
                 let (default, _) = if is_positional {
                     self.default(candidate.site, parameters.positional - index)
                 } else {
-                    self.keyword_default(candidate.site, name)
+                    self.keyword_default(candidate, name)
                 };
                 self.store.join(&mut ty, &named);
                 self.store.join(&mut ty, &default);

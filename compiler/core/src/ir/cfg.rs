@@ -68,7 +68,7 @@ impl Cfg {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for (index, &block) in self.order.iter().enumerate().skip(1) {
-                let known = self.preds[block].iter().map(|&pred| self.position[pred]);
+                let known = self.preds[block].iter().rev().map(|&pred| self.position[pred]);
                 let common = known.filter(|&pred| parent[pred as usize] != UNREACHED).reduce(|mut a, mut b| {
                     while a != b {
                         let later = if a > b { &mut a } else { &mut b };
