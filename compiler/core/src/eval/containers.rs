@@ -7,7 +7,9 @@ use crate::ir::{Const, DictEntry, Heap, Object, Op, Storage};
 fn stored_hash(heap: &Heap, hash: Const) -> Run<i64> {
     match hash {
         Const::Int(small) => Ok(small),
-        Const::Big(big) => i64::try_from(heap.big(big)).map_or_else(|_| unfoldable("a hash"), |full| Ok(full << 1 >> 1)),
+        Const::Big(big) => {
+            i64::try_from(heap.big(big)).map_or_else(|_| unfoldable("a hash"), |full| Ok(full << 1 >> 1))
+        }
         _ => unfoldable("a hash"),
     }
 }
@@ -145,7 +147,9 @@ impl Machine<'_> {
             ("tuple_slice", &[tuple, Int(start), Int(stop)]) => {
                 return self.tuple(heap.items(tuple).get(start as usize..stop as usize).map(<[_]>::to_vec));
             }
-            ("tuple_concat", &[left, right]) => return self.tuple(Some([heap.items(left), heap.items(right)].concat())),
+            ("tuple_concat", &[left, right]) => {
+                return self.tuple(Some([heap.items(left), heap.items(right)].concat()));
+            }
             ("dict_find", &[dict, key, hash, Int(skip)]) => {
                 return Ok(Some(Int(self.find(dict, key, stored_hash(heap, hash)?, skip)?)));
             }

@@ -137,7 +137,8 @@ impl Machine<'_> {
             if self.generators.contains_key(&object) {
                 return unfoldable("keeping a generator");
             }
-            let is_data = !matches!(heap.objects[object], Object::Instance { class, .. } if class == self.shared.known.function);
+            let is_data =
+                !matches!(heap.objects[object], Object::Instance { class, .. } if class == self.shared.known.function);
             for value in heap.objects[object].contents() {
                 words += usize::from(is_data && self.created.contains(object));
                 pending.extend(value.as_obj().filter(|&inner| self.created.contains(inner) && seen.insert(inner)));

@@ -29,7 +29,9 @@ impl Machine<'_> {
             }
             (Op::ObjectNew, &[Obj(class), ref words @ ..]) => self.instance(class, words),
             (Op::FieldGet, &[object]) => self.word(object, inst.index().unwrap_or(0))?,
-            (Op::FieldSet | Op::FieldBind, &[object, value]) => self.set_word(object, inst.index().unwrap_or(0), value)?,
+            (Op::FieldSet | Op::FieldBind, &[object, value]) => {
+                self.set_word(object, inst.index().unwrap_or(0), value)?
+            }
             (Op::SlotIndex, &[Obj(class), Str(name)]) => Int(heap.slot_index(class, name).map_or(-1, i64::from)),
             (Op::SlotGet, &[object, Int(index), _]) => self.word(object, index as u32)?,
             (Op::SlotSet, &[object, Int(index), _, value]) => self.set_word(object, index as u32, value)?,
@@ -119,7 +121,8 @@ impl Machine<'_> {
                     if defaults != Const::None {
                         self.read(defaults, Part::Name(name))?;
                     }
-                    let is_builtin = self.shared.known.class_of(&self.module.heap, callee) != Some(self.shared.known.function);
+                    let is_builtin =
+                        self.shared.known.class_of(&self.module.heap, callee) != Some(self.shared.known.function);
                     self.module.heap.entry(defaults, name).or(is_builtin.then_some(Const::Unbound))
                 }
                 Origin::Keywords(named) => {

@@ -110,7 +110,8 @@ impl Inference {
     }
 
     fn key(&self, traits: &Traits, args: &[Ty]) -> Option<Vec<Option<Ty>>> {
-        let is_keyed = args.iter().enumerate().all(|(index, arg)| !has_bit(traits.keyed, index) || arg.scalar().is_some());
+        let is_keyed =
+            args.iter().enumerate().all(|(index, arg)| !has_bit(traits.keyed, index) || arg.scalar().is_some());
         let part = |(index, arg): (usize, &Ty)| {
             let ty = if is_keyed && has_bit(traits.keyed, index) { arg.clone() } else { arg.coarse(traits.library) };
             Some(ty).filter(|ty| ty.atoms().len() <= MAX_WIDTH)
@@ -157,7 +158,8 @@ impl Inference {
     pub(super) fn spec(&mut self, place: Option<Place>, func: FuncId, role: Role, args: &[Ty]) -> SpecId {
         let body = self.bodies[func].clone();
         let traits = &body.function.traits;
-        let constructs = |&place: &Place| self.specs[place.0].origin.or(self.makes_container(args.first()?).then_some(place));
+        let constructs =
+            |&place: &Place| self.specs[place.0].origin.or(self.makes_container(args.first()?).then_some(place));
         let mut origin = place.as_ref().filter(|_| traits.fresh).and_then(constructs);
         let mut key = self.key(traits, args).filter(|_| role != Role::Entry);
         let mut found = key.as_ref().map_or(Err(0), |key| self.find_spec(func, role, origin, key));

@@ -184,7 +184,9 @@ impl Inference {
     }
 
     pub(super) fn primitive(&mut self, place: Place, inst: &Inst, args: &[&Ty]) -> Ty {
-        let Some(primitive) = inst.name().and_then(|name| primitives::find(&self.store.heap, name)) else { return done() };
+        let Some(primitive) = inst.name().and_then(|name| primitives::find(&self.store.heap, name)) else {
+            return done();
+        };
         if let Some(ty) = self.special_primitive(place, &primitive.name, args) {
             return ty;
         }
@@ -242,7 +244,8 @@ impl Inference {
             // This is how a receiver joins the arguments of a call.
             ("tuple_concat", [left, right]) => {
                 let tuple = [self.store.known.tuple];
-                let (&[first], others) = (&self.store.sites_of(left, &tuple)[..], self.store.sites_of(right, &tuple)) else {
+                let (&[first], others) = (&self.store.sites_of(left, &tuple)[..], self.store.sites_of(right, &tuple))
+                else {
                     return None;
                 };
                 let is_short = others.iter().all(|other| self.store.tuple_length(other.0).0 < MAX_JOINED_ITEMS);

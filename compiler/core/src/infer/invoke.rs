@@ -85,7 +85,8 @@ impl Inference {
         }
         let owners = self.store.peek(method, Key::Owners);
         let is_dynamic = owners.atoms().iter().any(|&owner| self.as_class(owner) == Some(Class::Dynamic));
-        instances.filtered(|atom| is_known(self, atom) || is_dynamic && self.store.class_of(atom) == Some(Class::Dynamic))
+        instances
+            .filtered(|atom| is_known(self, atom) || is_dynamic && self.store.class_of(atom) == Some(Class::Dynamic))
     }
 
     fn default(&mut self, site: Site, from_end: usize) -> (Ty, Option<Source>) {
@@ -189,7 +190,8 @@ impl Inference {
             let mut rest = Ty::default();
             for &found in &tuple_sites {
                 let length = self.store.tuple_length(found.0).0;
-                (length.min(parameters.positional as u32)..=length).for_each(|index| self.read_item(&mut rest, found, index));
+                (length.min(parameters.positional as u32)..=length)
+                    .for_each(|index| self.read_item(&mut rest, found, index));
             }
             types.push(self.new_tuple(place, &[], Some(&rest)).into());
         }
@@ -228,8 +230,11 @@ impl Inference {
 
     pub(super) fn invoke(&mut self, place: Place, inst: &Inst, operands: &[&Ty]) -> (Ty, Plan) {
         let is_unpacked = inst.op == Op::InvokeUnpacked;
-        let args =
-            if is_unpacked { self.spread(operands[1], operands[2]) } else { Some(operands[1..].iter().map(|&arg| arg.clone()).collect()) };
+        let args = if is_unpacked {
+            self.spread(operands[1], operands[2])
+        } else {
+            Some(operands[1..].iter().map(|&arg| arg.clone()).collect())
+        };
         let candidates = self.candidates(operands[0], args.as_deref().unwrap_or(&[]), inst.op == Op::InvokeMethod);
         let bindings: Vec<Option<Binding>> = (candidates.iter())
             .map(|candidate| match args {
@@ -249,7 +254,11 @@ impl Inference {
         for (candidate, binding) in candidates.iter().zip(bindings) {
             let func = candidate.parameters.func;
             let call = binding.map(|Binding { types, sources, .. }| {
-                let (ty, callee) = if is_direct { self.call(place, func, &types) } else { self.call_as(place, func, Role::Entry, &types) };
+                let (ty, callee) = if is_direct {
+                    self.call(place, func, &types)
+                } else {
+                    self.call_as(place, func, Role::Entry, &types)
+                };
                 self.store.join(&mut result, &ty);
                 (callee, sources)
             });

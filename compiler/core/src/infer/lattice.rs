@@ -31,7 +31,10 @@ pub enum Form {
     /// One object of the static heap.
     Identity(ObjId),
     /// `length` items that are typed one by one and, if `open`, any number more.
-    Tuple { length: u32, open: bool },
+    Tuple {
+        length: u32,
+        open: bool,
+    },
     /// Functions made at run time from this code object.
     Closure(ObjId),
     Generator(FuncId),
@@ -127,7 +130,9 @@ impl Ty {
         if let Atom::Obj(shape, site) = atom {
             let at = self.0.partition_point(|&other| !matches!(other, Atom::Obj(other, _) if other >= shape));
             match self.0.get(at) {
-                Some(&Atom::Obj(other, known)) if other == shape => meetings.extend((known != site).then_some((known, site))),
+                Some(&Atom::Obj(other, known)) if other == shape => {
+                    meetings.extend((known != site).then_some((known, site)))
+                }
                 _ => {
                     self.0.insert(at, atom);
                     return true;

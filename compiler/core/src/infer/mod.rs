@@ -138,7 +138,8 @@ pub fn run(module: &mut Module, known: Known, assumed: &[(ObjId, Part)]) -> Resu
         isinstance,
         nesting: 0,
     };
-    let roots: Vec<SpecId> = module.exports.iter().map(|export| inference.spec(None, export.1, Role::Body, &[])).collect();
+    let roots: Vec<SpecId> =
+        module.exports.iter().map(|export| inference.spec(None, export.1, Role::Body, &[])).collect();
     inference.store.settle();
     while let Some(spec) = inference.store.queue.pop() {
         inference.refresh(spec);
@@ -154,7 +155,8 @@ pub fn run(module: &mut Module, known: Known, assumed: &[(ObjId, Part)]) -> Resu
 impl Body {
     fn new(function: Function) -> Self {
         let cfg = Cfg::new(&function);
-        let count = |next: &mut u32, block: &crate::ir::Block| Some(std::mem::replace(next, *next + block.insts.len() as u32));
+        let count =
+            |next: &mut u32, block: &crate::ir::Block| Some(std::mem::replace(next, *next + block.insts.len() as u32));
         let first_inst = function.blocks.values().scan(0, count).collect();
         let is_loop_header = function.blocks.keys().map(|block| cfg.is_loop_header(block)).collect();
         Self { function, first_inst, is_loop_header }
@@ -183,7 +185,8 @@ impl Inference {
         let outer = (self.store.reader.replace(spec), std::mem::take(&mut self.store.reads));
         self.specs[spec].is_running = true;
         self.nesting += 1;
-        self.specs[spec].facts = if self.specs[spec].role == Role::Body { self.interpret(spec) } else { self.forward(spec) };
+        self.specs[spec].facts =
+            if self.specs[spec].role == Role::Body { self.interpret(spec) } else { self.forward(spec) };
         self.store.settle();
         self.nesting -= 1;
         self.specs[spec].is_running = false;

@@ -42,7 +42,9 @@ impl Inference {
         let shape = self.store.shape(shape);
         match (shape.form, shape.class) {
             (Form::NewClass, _) => Some(Class::Dynamic),
-            (Form::Identity(object), Class::Static(meta)) if self.store.heap.is_subtype(meta, self.store.known.type_) => {
+            (Form::Identity(object), Class::Static(meta))
+                if self.store.heap.is_subtype(meta, self.store.known.type_) =>
+            {
                 Some(Class::Static(object))
             }
             _ => None,
@@ -110,7 +112,9 @@ impl Inference {
     fn subtype(&mut self, class: Option<Class>, base: Class) -> Outcomes {
         match (class, base) {
             (None, _) | (Some(Class::Static(_)), Class::Dynamic) => Outcomes::only(false),
-            (Some(Class::Static(class)), Class::Static(base)) => Outcomes::only(self.store.heap.is_subtype(class, base)),
+            (Some(Class::Static(class)), Class::Static(base)) => {
+                Outcomes::only(self.store.heap.is_subtype(class, base))
+            }
             (Some(Class::Dynamic), Class::Static(base)) if base == self.store.known.object => Outcomes::only(true),
             (Some(Class::Dynamic), Class::Static(base)) => {
                 let base = self.store.atom(Const::Obj(base));
@@ -128,7 +132,9 @@ impl Inference {
                 match first.form {
                     Form::Identity(_) if a == b => Outcomes::only(true),
                     // A primitive may hand back the tuple that it was given.
-                    _ if first.class == Class::Static(self.store.known.tuple) => Outcomes::maybe(first.class == second.class),
+                    _ if first.class == Class::Static(self.store.known.tuple) => {
+                        Outcomes::maybe(first.class == second.class)
+                    }
                     _ => Outcomes::maybe(a == b),
                 }
             }
@@ -324,10 +330,15 @@ impl Inference {
         let is_class = self.subtype(Some(class), Class::Static(known.type_));
         let forms: Vec<Form> = match (class, words.first()) {
             (Class::Static(class), Some(codes)) if known.is_function(class) => {
-                let code = |(shape, _)| if let Form::Identity(code) = self.store.shape(shape).form { Some(code) } else { None };
+                let code = |(shape, _)| {
+                    if let Form::Identity(code) = self.store.shape(shape).form { Some(code) } else { None }
+                };
                 self.store.sites_of(codes, &[known.code]).into_iter().filter_map(code).map(Form::Closure).collect()
             }
-            _ => [(is_class.yes, Form::NewClass), (is_class.no, Form::Plain)].into_iter().filter_map(|form| form.0.then_some(form.1)).collect(),
+            _ => [(is_class.yes, Form::NewClass), (is_class.no, Form::Plain)]
+                .into_iter()
+                .filter_map(|form| form.0.then_some(form.1))
+                .collect(),
         };
         let mut made = Ty::default();
         for form in forms {
@@ -368,11 +379,16 @@ impl Inference {
             }
             (Op::IsSmall, [values]) => {
                 let is_small = |atom: &Atom| matches!(atom, Atom::Const(Const::Int(_)));
-                ty = Ty::bool(values.contains(Atom::Int) || values.atoms().iter().any(is_small), !values.atoms().iter().all(is_small));
+                ty = Ty::bool(
+                    values.contains(Atom::Int) || values.atoms().iter().any(is_small),
+                    !values.atoms().iter().all(is_small),
+                );
             }
             (Op::IsSubtype, [classes, bases]) => {
                 let mut outcomes = Outcomes::default();
-                for (&class, &base) in classes.atoms().iter().flat_map(|class| bases.atoms().iter().map(move |base| (class, base))) {
+                for (&class, &base) in
+                    classes.atoms().iter().flat_map(|class| bases.atoms().iter().map(move |base| (class, base)))
+                {
                     if let (class @ Some(_), Some(base)) = (self.as_class(class), self.as_class(base)) {
                         outcomes = outcomes.or(self.subtype(class, base));
                     }
@@ -418,11 +434,14 @@ impl Inference {
                 ty = done();
             }
             (Op::ObserveOrder, [instances]) => {
-                instances.objects().for_each(|(_, site)| self.store.initialize(site, Key::Observed, &Ty::bool(true, false)));
+                instances
+                    .objects()
+                    .for_each(|(_, site)| self.store.initialize(site, Key::Observed, &Ty::bool(true, false)));
                 ty = done();
             }
             (Op::OrderObserved, [instances]) => {
-                let observed = instances.objects().filter(|object| !self.store.peek(object.1, Key::Observed).is_empty());
+                let observed =
+                    instances.objects().filter(|object| !self.store.peek(object.1, Key::Observed).is_empty());
                 let is_observed = observed.count() > 0;
                 ty = Ty::bool(is_observed, !is_observed);
             }

@@ -11,8 +11,8 @@ use super::lattice::{Class, Site, Ty};
 use super::store::Key;
 use super::{Facts, Inference, Plan, Role, SpecId, statics};
 use crate::ir::{
-    Attr, AttrKind, Block, BlockId, Const, Effects, FuncId, Function, Inline, Inst, Kinds, Loc, Module, ObjId, Op, Target,
-    Term, Text, Traits, Type, Value, Values, primitives,
+    Attr, AttrKind, Block, BlockId, Const, Effects, FuncId, Function, Inline, Inst, Kinds, Loc, Module, ObjId, Op,
+    Target, Term, Text, Traits, Type, Value, Values, primitives,
 };
 
 pub(super) fn run(mut inference: Inference, module: &mut Module, roots: &[SpecId]) {
@@ -93,11 +93,13 @@ impl<'a> Writer<'a> {
             self.write_body();
             return self.function;
         }
-        let inline = if traits.inline == Inline::Never && spec.role == Role::Switch { Inline::Never } else { Inline::Auto };
+        let inline =
+            if traits.inline == Inline::Never && spec.role == Role::Switch { Inline::Never } else { Inline::Auto };
         self.function.traits = Traits { library: true, inline, ..Traits::default() };
         let is_entry = spec.role == Role::Entry;
         self.function.name += if is_entry { "$entry" } else { "$switch" };
-        let types: Vec<Type> = spec.params.iter().map(|ty| if is_entry { Type::OBJECT } else { self.kinds(ty) }).collect();
+        let types: Vec<Type> =
+            spec.params.iter().map(|ty| if is_entry { Type::OBJECT } else { self.kinds(ty) }).collect();
         let params: Values = types.into_iter().map(|ty| self.function.add_param(self.block, ty)).collect();
         if is_entry {
             self.function.results = vec![Type::OBJECT];
@@ -163,7 +165,8 @@ impl<'a> Writer<'a> {
     fn call(&mut self, callee: SpecId, args: &[Value]) -> Option<Value> {
         let result = self.push(Op::Call, Attr::Func(self.output.func(callee)), args, self.returned(callee));
         self.guard();
-        (self.inference.store.kinds_at(self.inference.specs[callee].site, Key::Returned) != Kinds::EMPTY).then_some(result)
+        (self.inference.store.kinds_at(self.inference.specs[callee].site, Key::Returned) != Kinds::EMPTY)
+            .then_some(result)
     }
 
     fn tail_call(&mut self, callee: SpecId, args: &[Value]) {
@@ -327,7 +330,8 @@ impl<'a> Writer<'a> {
                 self.tuple_item(defaults, index)
             }
             Source::KeywordDefault(name) => {
-                let operands = [self.function_word(callee, function_word::KEYWORD_DEFAULTS), self.constant(Const::Str(name))];
+                let operands =
+                    [self.function_word(callee, function_word::KEYWORD_DEFAULTS), self.constant(Const::Str(name))];
                 self.push(Op::NameGet, Attr::None, &operands, Type::OBJECT)
             }
             Source::Keywords(ref named) => {

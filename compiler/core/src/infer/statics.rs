@@ -11,18 +11,20 @@ use crate::ir::{Const, FuncId, Heap, ObjId, Object, Storage};
 pub(super) fn trim(store: Store, reads: &FxHashSet<(Site, Key)>, entries: &FxHashMap<ObjId, FuncId>) -> Heap {
     let is_read = |object, key| store.site_of(object).is_some_and(|site| reads.contains(&(site, key)));
     let trimmed = store.heap.objects.iter().map(|(id, object)| {
-        let is_kept = |key| {
-            is_read(id, key) || matches!(key, Key::Index(_) | Key::Name(_) | Key::Other) && is_read(id, Key::All)
-        };
+        let is_kept =
+            |key| is_read(id, key) || matches!(key, Key::Index(_) | Key::Name(_) | Key::Other) && is_read(id, Key::All);
         let keep = |key, value: Const, blank| if is_kept(key) { value } else { blank };
         match object {
-            Object::Tuple(items) => {
-                Object::Tuple((0..).zip(items).map(|(index, &item)| keep(Key::Index(index), item, Const::None)).collect())
-            }
+            Object::Tuple(items) => Object::Tuple(
+                (0..).zip(items).map(|(index, &item)| keep(Key::Index(index), item, Const::None)).collect(),
+            ),
             Object::List(items, _) => {
                 let storage = store.site_of(id).map_or(Storage::Variants, |site| store.storage(site));
                 let is_raw = storage != Storage::Variants;
-                Object::List(items.iter().map(|&item| if is_raw { item } else { keep(Key::Other, item, Const::None) }).collect(), storage)
+                Object::List(
+                    items.iter().map(|&item| if is_raw { item } else { keep(Key::Other, item, Const::None) }).collect(),
+                    storage,
+                )
             }
             Object::Dict(entries) => {
                 let mut entries = entries.clone();

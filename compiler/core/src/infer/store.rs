@@ -379,7 +379,9 @@ impl Store {
                 let key = |key: Const| key.as_str().map_or(Key::Other, Key::Name);
                 live.flat_map(|entry| [(Key::Keys, entry.key), (key(entry.key), entry.value)]).collect()
             }
-            Object::Instance { class, words } => self.word_keys(*class, words.len()).into_iter().zip(words.clone()).collect(),
+            Object::Instance { class, words } => {
+                self.word_keys(*class, words.len()).into_iter().zip(words.clone()).collect()
+            }
         };
         for (key, value) in parts {
             let atom = self.atom(value);

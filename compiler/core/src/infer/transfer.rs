@@ -34,7 +34,13 @@ pub(super) fn of_type(ty: Type) -> Ty {
 
 impl Inference {
     /// An empty type says that the instruction never completes.
-    pub(super) fn transfer(&mut self, place: Place, inst: &Inst, args: &[&Ty], declared: Option<Type>) -> (Ty, Option<Plan>) {
+    pub(super) fn transfer(
+        &mut self,
+        place: Place,
+        inst: &Inst,
+        args: &[&Ty],
+        declared: Option<Type>,
+    ) -> (Ty, Option<Plan>) {
         if let Some(value) = inst.constant() {
             return (self.store.atom(value).into(), None);
         }
@@ -56,7 +62,8 @@ impl Inference {
                 let body = self.spec(Some(place), func, Role::Body, &owned(&args[2..]));
                 let (atom, site) = self.allocate(place, Class::Static(class), Form::Generator(func));
                 self.store.add_body(site, body);
-                let fields = [(generator::STATE, Atom::Int), (generator::RESULT, Atom::NONE), (generator::EXTRA, Atom::UNBOUND)];
+                let fields =
+                    [(generator::STATE, Atom::Int), (generator::RESULT, Atom::NONE), (generator::EXTRA, Atom::UNBOUND)];
                 for (index, value) in fields {
                     self.store.initialize(site, Key::Field(index), &value.into());
                 }

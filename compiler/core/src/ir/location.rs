@@ -62,7 +62,8 @@ impl Locations {
     ///
     /// Library code takes the place of its call, except that a handler needs a frame to belong to.
     pub fn inlined(&mut self, loc: Loc, call: Loc, is_handler: bool) -> Loc {
-        let chain = self.chain(loc).enumerate().filter(|(depth, span)| span.frame.is_some() || is_handler && *depth == 0);
+        let chain =
+            self.chain(loc).enumerate().filter(|(depth, span)| span.frame.is_some() || is_handler && *depth == 0);
         let chain: smallvec::SmallVec<[Span; 8]> = chain.map(|(_, span)| span).collect();
         chain.into_iter().rev().fold(call, |caller, span| self.add(Span { caller, ..span }))
     }

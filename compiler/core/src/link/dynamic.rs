@@ -1,14 +1,13 @@
 //! Replaces each dynamic op with a call of the core library, or with an op on the objects that it stands for.
 
-
 use pydm_wasm_runtime::abi::{code, function as function_word, variant};
 use smallvec::smallvec;
 
 use super::{Linker, Result, variadic};
 use crate::ir::ssa::Aliases;
 use crate::ir::{
-    Attr, BlockId, CORE_PREFIX, Const, Function, Inst, Kinds, Level, Loc, Module, Op, Predicate, Term, Text, Type, Value,
-    cfg,
+    Attr, BlockId, CORE_PREFIX, Const, Function, Inst, Kinds, Level, Loc, Module, Op, Predicate, Term, Text, Type,
+    Value, cfg,
 };
 use crate::{Diagnostic, front};
 

@@ -5,8 +5,8 @@ use pydm_wasm_runtime::abi;
 use super::{Linker, Result};
 use crate::Diagnostic;
 use crate::ir::{
-    Attr, BlockId, Const, Effects, Entry, FuncId, Function, Kinds, Loc, Module, Op, Predicate, Target, Term, Type, Unit,
-    Value,
+    Attr, BlockId, Const, Effects, Entry, FuncId, Function, Kinds, Loc, Module, Op, Predicate, Target, Term, Type,
+    Unit, Value,
 };
 
 struct Builder<'a, 'b> {
@@ -54,7 +54,9 @@ fn guard(linker: &mut Linker, module: &mut Module, name: &str, steps: impl Itera
 fn annotated_class(annotation: &str) -> Option<&str> {
     let name = annotation.split_once('[').filter(|_| annotation.ends_with(']')).map_or(annotation, |parts| parts.0);
     let is_union = annotation.contains("] |") || annotation.contains("]|");
-    ["int", "float", "bool", "str", "bytes", "list", "tuple", "dict", "set"].into_iter().find(|&known| known == name && !is_union)
+    ["int", "float", "bool", "str", "bytes", "list", "tuple", "dict", "set"]
+        .into_iter()
+        .find(|&known| known == name && !is_union)
 }
 
 impl<'a, 'b> Builder<'a, 'b> {
@@ -106,7 +108,8 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     fn invoke(&mut self, entry: &Entry) -> Result<()> {
         let (least, most) = (entry.required as usize, entry.parameters.len());
-        let args = [self.text(&entry.name), self.constant(Const::Int(least as i64)), self.constant(Const::Int(most as i64))];
+        let args =
+            [self.text(&entry.name), self.constant(Const::Int(least as i64)), self.constant(Const::Int(most as i64))];
         let given = self.call("entry_argument_count", &args);
         if self.function.unit.is_none() {
             return self.invoke_ir(entry);
@@ -134,7 +137,8 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     /// Calls a function of one of PyDM's dumps, which has typed parameters and no module.
     fn invoke_ir(&mut self, entry: &Entry) -> Result<()> {
-        let refuse = || Diagnostic::unsupported(format!("`@{}` takes or gives a type that cannot be invoked", entry.name));
+        let refuse =
+            || Diagnostic::unsupported(format!("`@{}` takes or gives a type that cannot be invoked", entry.name));
         let callee = self.module.find(&entry.name).ok_or_else(refuse)?;
         let target = &self.module.funcs[callee];
         let types: Vec<Type> = target.params().iter().map(|&param| target.values[param]).collect();

@@ -7,7 +7,7 @@ mod exports;
 mod reach;
 mod variadic;
 
-use cranelift_entity::{EntitySet};
+use cranelift_entity::EntitySet;
 use indexmap::IndexMap;
 use pydm_wasm_runtime::abi::class;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -103,7 +103,9 @@ impl Linker<'_> {
         let package = if unit.is_package { &unit.name } else { unit.name.rsplit_once('.').map_or("", |parts| parts.0) };
         let package = if is_main { Const::None } else { module.heap.str(package) };
         let file = if is_users { module.heap.str(&unit.file) } else { Const::Unbound };
-        for (name, value) in [("__name__", name), ("__doc__", Const::None), ("__package__", package), ("__file__", file)] {
+        for (name, value) in
+            [("__name__", name), ("__doc__", Const::None), ("__package__", package), ("__file__", file)]
+        {
             let name = module.heap.intern(name);
             self.global(module, &unit.name, name, value);
         }
@@ -160,7 +162,9 @@ impl Linker<'_> {
         // A module whose body has run needs it no more.
         for &object in self.modules.values() {
             let started = module.heap.word(object, module_word::STARTED).as_obj();
-            if !self.is_users(module, object) && started.is_some_and(|cell| module.heap.word(cell, 0) == Const::Bool(true)) {
+            if !self.is_users(module, object)
+                && started.is_some_and(|cell| module.heap.word(cell, 0) == Const::Bool(true))
+            {
                 module.heap.set_word(object, module_word::BODY, Const::None);
             }
         }
@@ -189,4 +193,3 @@ impl Environment for Linker<'_> {
         module.edit(func, |function, module| dynamic::replace(self, module, function))
     }
 }
-

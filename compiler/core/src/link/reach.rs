@@ -80,7 +80,9 @@ impl Reached {
         }
         let table = match *class {
             _ if *class == linker.known.module => heap.word(object, module_word::CELLS),
-            _ if *class == linker.known.type_ && heap.has_flag(object, class::BUILTIN) => heap.word(object, class::DICT),
+            _ if *class == linker.known.type_ && heap.has_flag(object, class::BUILTIN) => {
+                heap.word(object, class::DICT)
+            }
             _ => Const::None,
         };
         if let Some(dict) = table.as_obj().filter(|&dict| self.objects.insert(dict)) {

@@ -42,7 +42,13 @@ pub(super) fn for_call(
     Ok(instance)
 }
 
-fn expand(linker: &mut Linker, module: &mut Module, function: &mut Function, packed: usize, keywords: &[Text]) -> Result<()> {
+fn expand(
+    linker: &mut Linker,
+    module: &mut Module,
+    function: &mut Function,
+    packed: usize,
+    keywords: &[Text],
+) -> Result<()> {
     crate::ir::ssa::promote(function);
     let Some(pack) = function.blocks[Function::ENTRY].params.pop() else { return Ok(()) };
     let arguments: Values = (0..packed).map(|_| function.add_param(Function::ENTRY, Type::OBJECT)).collect();

@@ -16,7 +16,9 @@ pub fn join(function: &mut Function, effects: impl Fn(&Inst) -> Effects) -> bool
             // The bound ends a cycle of empty blocks.
             for _ in 0..16 {
                 let next = &function.blocks[target.block];
-                let (Term::Jump(onward), true) = (&next.term, next.insts.is_empty() && next.params.is_empty()) else { break };
+                let (Term::Jump(onward), true) = (&next.term, next.insts.is_empty() && next.params.is_empty()) else {
+                    break;
+                };
                 *target = onward.clone();
             }
         }
@@ -73,7 +75,9 @@ pub fn mark_cold(function: &mut Function, module: &Module) {
     // A function that always fails is cold as a whole, which its callers see.
     cold[Function::ENTRY] = false;
     for &id in cfg.order.iter().skip(1) {
-        let is_slow = |inst: &Inst| inst.op == Op::Call && inst.func().is_some_and(|callee| module.funcs[callee].traits.inline == Inline::Never);
+        let is_slow = |inst: &Inst| {
+            inst.op == Op::Call && inst.func().is_some_and(|callee| module.funcs[callee].traits.inline == Inline::Never)
+        };
         let is_rare_edge = |&pred: &BlockId| match &function.blocks[pred].term {
             Term::Try([next, _]) if next.block != id => true,
             Term::Branch(..) if function.blocks[id].insts.iter().any(is_slow) => true,
@@ -89,7 +93,8 @@ pub fn mark_cold(function: &mut Function, module: &Module) {
 /// Whether each block is on a cycle.
 pub fn in_loops(function: &Function) -> Vec<bool> {
     use cranelift_entity::EntityRef;
-    let successors = |block: &crate::ir::Block| block.term.targets().iter().map(|target| target.block.index()).collect();
+    let successors =
+        |block: &crate::ir::Block| block.term.targets().iter().map(|target| target.block.index()).collect();
     let edges: Vec<Vec<usize>> = function.blocks.values().map(successors).collect();
     let mut in_loop = vec![false; edges.len()];
     for component in cfg::components(&edges) {

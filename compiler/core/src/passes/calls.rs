@@ -33,7 +33,8 @@ impl CallGraph {
             (Op::GeneratorResume, None) => Some(count + 1),
             _ => None,
         };
-        let mut edges: Vec<Vec<usize>> = module.funcs.values().map(|function| function.insts().filter_map(callee).collect()).collect();
+        let mut edges: Vec<Vec<usize>> =
+            module.funcs.values().map(|function| function.insts().filter_map(callee).collect()).collect();
         edges.push(escaping.iter().map(FuncId::index).collect());
         edges.push(module.funcs.iter().filter(|found| found.1.traits.generator).map(|found| found.0.index()).collect());
         let (mut components, mut is_recursive, mut counts_depth) = (Vec::new(), EntitySet::new(), EntitySet::new());
@@ -44,7 +45,8 @@ impl CallGraph {
             let is_deep = is_cycle && component.iter().any(is_counted)
                 || component.iter().flat_map(|&node| &edges[node]).any(|&next| leads_deep[next]);
             component.iter().for_each(|&node| leads_deep[node] = is_deep);
-            counts_depth.extend(component.iter().filter(|node| is_deep && is_counted(node)).map(|&node| FuncId::new(node)));
+            counts_depth
+                .extend(component.iter().filter(|node| is_deep && is_counted(node)).map(|&node| FuncId::new(node)));
             component.retain(|&node| node < count);
             let funcs: Vec<FuncId> = component.into_iter().rev().map(FuncId::new).collect();
             is_recursive.extend(funcs.iter().copied().filter(|_| is_cycle));
@@ -98,7 +100,11 @@ pub fn renumber(function: &mut Function) {
             numbers[std::mem::replace(value, number)] = Some(number);
         }
     }
-    function.blocks.values_mut().flat_map(|block| block.uses_mut()).for_each(|value| *value = numbers[*value].unwrap_or(*value));
+    function
+        .blocks
+        .values_mut()
+        .flat_map(|block| block.uses_mut())
+        .for_each(|value| *value = numbers[*value].unwrap_or(*value));
 }
 
 /// Lets one function serve for all that have the same code and would write the same traceback lines.
@@ -110,7 +116,8 @@ pub fn merge_twins(module: &mut Module) {
     for func in CallGraph::new(module).components.into_iter().flatten() {
         renumber(&mut module.funcs[func]);
         let mut shape = Function { name: String::new(), ..module.funcs[func].clone() };
-        let visible = |loc: Loc| if module.locations.chain(loc).any(|span| span.frame.is_some()) { loc } else { Loc::UNKNOWN };
+        let visible =
+            |loc: Loc| if module.locations.chain(loc).any(|span| span.frame.is_some()) { loc } else { Loc::UNKNOWN };
         let mut hasher = rustc_hash::FxHasher::default();
         for block in shape.blocks.values_mut() {
             block.term_loc = if matches!(block.term, Term::Try(_)) { block.term_loc } else { Loc::UNKNOWN };

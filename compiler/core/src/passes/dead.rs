@@ -23,7 +23,11 @@ pub fn run(function: &mut Function, module: &Module) -> bool {
         }
         pending.extend(block.term.operands());
         for target in block.term.targets() {
-            function.blocks[target.block].params.iter().zip(&target.args).for_each(|(&param, &arg)| sources[param].push(arg));
+            function.blocks[target.block]
+                .params
+                .iter()
+                .zip(&target.args)
+                .for_each(|(&param, &arg)| sources[param].push(arg));
         }
     }
     let mut live = EntitySet::new();

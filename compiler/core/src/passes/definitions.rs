@@ -145,7 +145,9 @@ impl Definitions<'_> {
         let mut has_imported = false;
         for imported in constant_operands(function, is_import) {
             let started = module.heap.word(imported, module_word::STARTED).as_obj();
-            let Some(started) = started.filter(|&cell| module.heap.word(cell, 0) == Const::Bool(false)) else { continue };
+            let Some(started) = started.filter(|&cell| module.heap.word(cell, 0) == Const::Bool(false)) else {
+                continue;
+            };
             self.rules.exposed = module.heap.objects.len();
             self.initial.entry(started).or_insert(Const::Bool(false));
             self.rules.scratch.insert(started);

@@ -32,7 +32,11 @@ fn kinds_of_class(class: ObjId, known: &Known) -> Kinds {
 }
 
 fn is_among(kinds: Kinds, wanted: Kinds) -> Option<bool> {
-    if kinds.intersects(wanted) { (kinds.within(wanted) && wanted != Kinds::OTHER).then_some(true) } else { Some(false) }
+    if kinds.intersects(wanted) {
+        (kinds.within(wanted) && wanted != Kinds::OTHER).then_some(true)
+    } else {
+        Some(false)
+    }
 }
 
 fn test(inst: &Inst, knowledge: &impl Knowledge, heap: &Heap, known: &Known) -> Option<bool> {
@@ -70,12 +74,18 @@ pub fn inst(inst: &Inst, ty: Type, knowledge: &impl Knowledge, heap: &mut Heap, 
         return Some(Folded::Constant(value));
     }
     let same = match (inst.op, &inst.args[..]) {
-        (Op::Cast, &[value]) if knowledge.kinds(value).within(ty.kinds()) && knowledge.kinds(value) != Kinds::ANY => value,
+        (Op::Cast, &[value]) if knowledge.kinds(value).within(ty.kinds()) && knowledge.kinds(value) != Kinds::ANY => {
+            value
+        }
         (Op::Cast, &[value]) => match knowledge.definition(value)? {
             (Op::Cast, &[inner]) if knowledge.kinds(inner) != Kinds::ANY => inner,
             _ => return None,
         },
-        (Op::Is, &[value, other]) if knowledge.kinds(value) == Kinds::BOOL && constant(other) == Some(Const::Bool(true)) => value,
+        (Op::Is, &[value, other])
+            if knowledge.kinds(value) == Kinds::BOOL && constant(other) == Some(Const::Bool(true)) =>
+        {
+            value
+        }
         (Op::IntAdd | Op::IntSub | Op::IntShl | Op::IntShr, &[a, b]) if constant(b) == Some(Const::Int(0)) => a,
         (Op::IntMul | Op::IntFloorDiv, &[a, b]) if constant(b) == Some(Const::Int(1)) => a,
         (Op::Not, &[value]) => match knowledge.definition(value)? {

@@ -8,9 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use super::{Context, blocks};
-use crate::ir::{
-    Block, BlockId, Effects, FuncId, Function, Inline, Inst, Loc, Module, Op, Target, Term, Value,
-};
+use crate::ir::{Block, BlockId, Effects, FuncId, Function, Inline, Inst, Loc, Module, Op, Target, Term, Value};
 
 /// No larger than the call itself.
 const TINY: usize = 2;
@@ -49,7 +47,10 @@ pub fn summarize(func: FuncId, function: &Function, context: &Context) -> Summar
     let is_barred = calls_itself || function.traits.generator || context.counts_depth.contains(func);
     let hot = function.blocks.values().filter(|block| !block.cold);
     let makes_new = hot.flat_map(|block| &block.insts).any(is_new);
-    let gives_object = function.results.first().is_some_and(|ty| ty.kinds().intersects(crate::ir::Kinds::TUPLE | crate::ir::Kinds::OTHER));
+    let gives_object = function
+        .results
+        .first()
+        .is_some_and(|ty| ty.kinds().intersects(crate::ir::Kinds::TUPLE | crate::ir::Kinds::OTHER));
     Summary {
         size: (!is_barred && function.results.len() == 1).then(|| size(function)),
         returns_new: makes_new && gives_object,
@@ -102,7 +103,13 @@ impl Inliner<'_> {
             _ if block.cold => 0,
             Inline::Always if self.in_loop[id.index()] || frees_object || self.function.traits.library => MARKED,
             Inline::Always => 3 * SMALL,
-            _ if summary.has_loop => if frees_object { 2 * SMALL } else { 0 },
+            _ if summary.has_loop => {
+                if frees_object {
+                    2 * SMALL
+                } else {
+                    0
+                }
+            }
             _ if self.in_loop[id.index()] || frees_object => MEDIUM,
             _ => SMALL,
         };
@@ -133,13 +140,18 @@ impl Inliner<'_> {
         let mut copies: Vec<Block> = source.blocks.values().cloned().collect();
         let mut locs: FxHashMap<(Loc, bool), Loc> = FxHashMap::default();
         let mut relocate = |loc: &mut Loc, is_handler| {
-            *loc = *locs.entry((*loc, is_handler)).or_insert_with(|| self.module.locations.inlined(*loc, call.loc, is_handler));
+            *loc = *locs
+                .entry((*loc, is_handler))
+                .or_insert_with(|| self.module.locations.inlined(*loc, call.loc, is_handler));
         };
         for copy in &mut copies {
             let rename = |value: &mut Value| *value = values[*value].unwrap_or(*value);
             copy.params.iter_mut().chain(copy.insts.iter_mut().flat_map(|inst| &mut inst.results)).for_each(rename);
             copy.uses_mut().for_each(rename);
-            copy.term.targets_mut().iter_mut().for_each(|target| target.block = BlockId::new(first + target.block.index()));
+            copy.term
+                .targets_mut()
+                .iter_mut()
+                .for_each(|target| target.block = BlockId::new(first + target.block.index()));
             copy.insts.iter_mut().for_each(|inst| relocate(&mut inst.loc, false));
             relocate(&mut copy.term_loc, matches!(copy.term, Term::Try(_)));
             if let Term::Return(results) = &mut copy.term {

@@ -60,11 +60,13 @@ const PIPELINE: &[Pass] = &[
 ];
 
 pub fn optimize(mut module: Module, options: &Options) -> Result<Module, Diagnostic> {
-    let known = Known::find(&module.heap).map_err(|name| Diagnostic::invalid(format!("the module has no class `{name}`")))?;
+    let known =
+        Known::find(&module.heap).map_err(|name| Diagnostic::invalid(format!("the module has no class `{name}`")))?;
     for pass in PIPELINE.iter().filter(|pass| !(pass.is_optional && options.unoptimized)) {
         (pass.run)(&mut module, known);
         if options.verify {
-            verify(&module).map_err(|fault| Diagnostic::internal(format!("invalid IR after `{}`, {fault}", pass.name)))?;
+            verify(&module)
+                .map_err(|fault| Diagnostic::internal(format!("invalid IR after `{}`, {fault}", pass.name)))?;
         }
     }
     module.phase = Phase::Optimized;
@@ -76,7 +78,12 @@ fn specialize(module: &mut Module, known: Known) {
     // Inference has no types for PyDM's fixed-width numbers.
     let has_machine_values = |function: &crate::ir::Function| {
         let is_machine = |inst: &crate::ir::Inst| inst.op.info().level == Level::Machine;
-        function.insts().any(is_machine) || function.blocks.values().flat_map(|block| block.definitions()).any(|value| !function.values[value].is_python())
+        function.insts().any(is_machine)
+            || function
+                .blocks
+                .values()
+                .flat_map(|block| block.definitions())
+                .any(|value| !function.values[value].is_python())
     };
     if module.funcs.values().any(has_machine_values) {
         return;
@@ -107,7 +114,8 @@ fn update_effects(module: &mut Module, context: &Context, func: FuncId) {
     let is_fixed = function.results.len() != 1 || function.traits.generator || !function.results[0].is_python();
     if !is_fixed {
         let may_overflow = context.is_recursive.contains(func) || context.counts_depth.contains(func);
-        module.funcs[func].effects = calls::effects(function, module) | if may_overflow { Effects::RAISES } else { Effects::PURE };
+        module.funcs[func].effects =
+            calls::effects(function, module) | if may_overflow { Effects::RAISES } else { Effects::PURE };
     }
 }
 

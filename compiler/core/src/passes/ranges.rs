@@ -83,7 +83,8 @@ impl Range {
     }
 
     fn mul(self, other: Self) -> Self {
-        let corners = [self.low, self.high].map(|a| [other.low, other.high].map(|b| a.saturating_mul(b).clamp(-INFINITE, INFINITE)));
+        let corners = [self.low, self.high]
+            .map(|a| [other.low, other.high].map(|b| a.saturating_mul(b).clamp(-INFINITE, INFINITE)));
         let corners = corners.as_flattened().iter().copied();
         Self::new(corners.clone().min().unwrap_or(0), corners.max().unwrap_or(0))
     }
@@ -109,7 +110,11 @@ impl Range {
             _ if new <= old => old,
             _ => [0, COUNTER, Self::SMALL.high].into_iter().find(|&step| new <= step).unwrap_or(INFINITE),
         };
-        if self.is_empty() { grown } else { Self { low: -widen(-self.low, -grown.low), high: widen(self.high, grown.high) } }
+        if self.is_empty() {
+            grown
+        } else {
+            Self { low: -widen(-self.low, -grown.low), high: widen(self.high, grown.high) }
+        }
     }
 }
 
@@ -123,9 +128,10 @@ fn of_op(op: Op, a: Range, b: Range) -> Range {
         Op::IntFloorDiv => Range::new(-a.magnitude(), a.magnitude()),
         Op::IntMod if b.low >= 0 && a.low >= 0 => Range { low: 0, high: add_upper(b.high, -1).min(a.high) },
         Op::IntMod => Range { low: -add_upper(-b.low, -1).max(0), high: add_upper(b.high, -1).max(0) },
-        Op::IntAnd if a.low >= 0 || b.low >= 0 => {
-            Range { low: 0, high: [a, b].iter().filter(|side| side.low >= 0).map(|side| side.high).min().unwrap_or(INFINITE) }
-        }
+        Op::IntAnd if a.low >= 0 || b.low >= 0 => Range {
+            low: 0,
+            high: [a, b].iter().filter(|side| side.low >= 0).map(|side| side.high).min().unwrap_or(INFINITE),
+        },
         Op::IntAnd | Op::IntOr | Op::IntXor => a.bits(b),
         Op::IntShl => a.mul(Range { low: power(b.low), high: power(b.high) }),
         Op::IntShr => a.divided(power(b.low)),
@@ -155,13 +161,16 @@ struct Analysis<'a> {
 }
 
 fn facts_of(test: &Inst, holds: bool) -> Vec<(Value, Fact)> {
-    let order = |less, greater, gap: i128| vec![(less, Fact::AtMost(greater, -gap)), (greater, Fact::AtLeast(less, gap))];
+    let order =
+        |less, greater, gap: i128| vec![(less, Fact::AtMost(greater, -gap)), (greater, Fact::AtLeast(less, gap))];
     match (test.op, &test.args[..], holds) {
         (Op::IntLt, &[a, b], true) | (Op::IntLe, &[b, a], false) => order(a, b, 1),
         (Op::IntLe, &[a, b], true) | (Op::IntLt, &[b, a], false) => order(a, b, 0),
         (Op::IntEq, &[a, b], true) => [order(a, b, 0), order(b, a, 0)].concat(),
         (Op::IntEq, &[a, b], false) => vec![(a, Fact::Not(b))],
-        (Op::InBounds, &[index, length], true) => [order(index, length, 1), vec![(index, Fact::Within(LENGTH))]].concat(),
+        (Op::InBounds, &[index, length], true) => {
+            [order(index, length, 1), vec![(index, Fact::Within(LENGTH))]].concat()
+        }
         (Op::IsSmall, &[value], true) => vec![(value, Fact::Within(Range::SMALL))],
         _ => Vec::new(),
     }
@@ -170,8 +179,10 @@ fn facts_of(test: &Inst, holds: bool) -> Vec<(Value, Fact)> {
 impl<'a> Analysis<'a> {
     fn new(function: &'a Function, heap: &'a Heap, params: &[Range], results: &SecondaryMap<FuncId, Range>) -> Self {
         let cfg = Cfg::new(function);
-        let tests: FxHashMap<Value, &Inst> = function.insts().filter_map(|inst| Some((*inst.results.first()?, inst))).collect();
-        let originals = tests.iter().filter(|found| found.1.op == Op::Cast).map(|(&cast, inst)| (cast, inst.args[0])).collect();
+        let tests: FxHashMap<Value, &Inst> =
+            function.insts().filter_map(|inst| Some((*inst.results.first()?, inst))).collect();
+        let originals =
+            tests.iter().filter(|found| found.1.op == Op::Cast).map(|(&cast, inst)| (cast, inst.args[0])).collect();
         let (dominators, ranges) = (cfg.dominators(), SecondaryMap::with_default(Range::EMPTY));
         let mut analysis = Self { function, heap, dominators, facts: FxHashMap::default(), ranges, originals };
         for block in function.blocks.values() {
@@ -207,9 +218,15 @@ impl<'a> Analysis<'a> {
 
     fn at(&self, value: Value, block: BlockId) -> Range {
         let facts = self.facts.get(&self.original(value)).into_iter().flatten();
-        facts.filter(|fact| self.dominators.dominates(fact.0, block)).fold(self.ranges[value], |range, fact| match fact.1 {
-            Fact::AtMost(other, offset) => Range { high: range.high.min(add_upper(self.ranges[other].high, offset)), ..range },
-            Fact::AtLeast(other, offset) => Range { low: range.low.max(-add_upper(-self.ranges[other].low, -offset)), ..range },
+        facts.filter(|fact| self.dominators.dominates(fact.0, block)).fold(self.ranges[value], |range, fact| match fact
+            .1
+        {
+            Fact::AtMost(other, offset) => {
+                Range { high: range.high.min(add_upper(self.ranges[other].high, offset)), ..range }
+            }
+            Fact::AtLeast(other, offset) => {
+                Range { low: range.low.max(-add_upper(-self.ranges[other].low, -offset)), ..range }
+            }
             Fact::Within(bounds) => range.meet(bounds),
             Fact::Not(other) => {
                 let is_zero = self.ranges[other] == Range { low: 0, high: 0 };
@@ -222,7 +239,8 @@ impl<'a> Analysis<'a> {
         match (inst.op, &inst.args[..]) {
             (Op::Constant, _) => match inst.constant() {
                 Some(Const::Int(value)) => Range::new(value.into(), value.into()),
-                Some(Const::Big(big)) => i128::try_from(self.heap.big(big)).map_or(Range::ALL, |value| Range::new(value.max(-INFINITE), value)),
+                Some(Const::Big(big)) => i128::try_from(self.heap.big(big))
+                    .map_or(Range::ALL, |value| Range::new(value.max(-INFINITE), value)),
                 _ => Range::ALL,
             },
             (Op::Cast, &[value]) if self.function.values[value].is_python() => self.at(value, block),
@@ -273,7 +291,9 @@ impl<'a> Analysis<'a> {
         let (a, b) = (self.at(first, block), self.at(second, block));
         let is_below = || {
             let mut facts = self.facts.get(&self.original(first)).into_iter().flatten();
-            facts.any(|&(from, fact)| matches!(fact, Fact::AtMost(other, -1) if other == second) && self.dominators.dominates(from, block))
+            facts.any(|&(from, fact)| {
+                matches!(fact, Fact::AtMost(other, -1) if other == second) && self.dominators.dominates(from, block)
+            })
         };
         match inst.op {
             _ if a.is_empty() || b.is_empty() => None,
@@ -329,7 +349,12 @@ fn apply(analysis: &Analysis) -> Function {
 pub fn run(module: &mut Module) {
     let graph = CallGraph::new(module);
     let mut is_open: EntitySet<FuncId> = calls::escaping(module);
-    is_open.extend(graph.is_recursive.iter().chain(module.funcs.iter().filter(|found| found.1.traits.generator).map(|found| found.0)));
+    is_open.extend(
+        graph
+            .is_recursive
+            .iter()
+            .chain(module.funcs.iter().filter(|found| found.1.traits.generator).map(|found| found.0)),
+    );
     let order: Vec<FuncId> = graph.components.into_iter().flatten().collect();
     let mut results = SecondaryMap::with_default(Range::ALL);
     for &func in order.iter().filter(|&&func| module.funcs[func].results.len() == 1) {
@@ -342,9 +367,14 @@ pub fn run(module: &mut Module) {
         let given = if is_open.contains(func) { Vec::new() } else { std::mem::take(&mut params[func]) };
         let analysis = Analysis::new(&module.funcs[func], &module.heap, &given, &results);
         for (id, block) in &analysis.function.blocks {
-            for (inst, callee) in block.insts.iter().filter(|inst| inst.op == Op::Call).filter_map(|inst| Some((inst, inst.func()?))) {
+            for (inst, callee) in
+                block.insts.iter().filter(|inst| inst.op == Op::Call).filter_map(|inst| Some((inst, inst.func()?)))
+            {
                 params[callee].resize(inst.args.len(), Range::EMPTY);
-                params[callee].iter_mut().zip(&inst.args).for_each(|(range, &arg)| *range = range.join(analysis.at(arg, id)));
+                params[callee]
+                    .iter_mut()
+                    .zip(&inst.args)
+                    .for_each(|(range, &arg)| *range = range.join(analysis.at(arg, id)));
             }
         }
         module.funcs[func] = apply(&analysis);

@@ -30,7 +30,11 @@ pub fn run(module: &mut Module) {
 }
 
 /// What a true condition says: each test, with its operands and outcome.
-fn facts(mut condition: Value, definitions: &SecondaryMap<Value, Option<&Inst>>, tests: &Tests) -> Vec<(Test, Values, bool)> {
+fn facts(
+    mut condition: Value,
+    definitions: &SecondaryMap<Value, Option<&Inst>>,
+    tests: &Tests,
+) -> Vec<(Test, Values, bool)> {
     let (mut found, mut outcome) = (Vec::new(), true);
     while let Some(inst) = definitions[condition] {
         let mut note = |test, operands: Values| found.push((test, operands, outcome));
@@ -40,7 +44,9 @@ fn facts(mut condition: Value, definitions: &SecondaryMap<Value, Option<&Inst>>,
             (Op::Call, &[value]) if inst.func() == tests.truth => note(Test::Truth, smallvec![value]),
             (op, args) => {
                 match (op, args) {
-                    (Op::Is, &[a, b]) => [smallvec![a, b], smallvec![b, a]].into_iter().for_each(|pair| note(Test::Is, pair)),
+                    (Op::Is, &[a, b]) => {
+                        [smallvec![a, b], smallvec![b, a]].into_iter().for_each(|pair| note(Test::Is, pair))
+                    }
                     (Op::HasType, _) => note(Test::HasType, args.into()),
                     (Op::IsInstance, _) => note(Test::IsInstance, args.into()),
                     (Op::IsFunction, _) => note(Test::IsFunction, args.into()),

@@ -45,10 +45,17 @@ pub fn run(function: &mut Function) -> bool {
                         function.blocks[id].insts.push(ssa::store(variables[&(inst.result(), index)], first, inst.loc));
                     }
                 }
-                (Op::FieldSet, Some(variable)) => function.blocks[id].insts.push(ssa::store(variable, inst.args[1], inst.loc)),
+                (Op::FieldSet, Some(variable)) => {
+                    function.blocks[id].insts.push(ssa::store(variable, inst.args[1], inst.loc))
+                }
                 (Op::FieldGet, Some(variable)) => {
                     let loaded = function.push1(id, Op::LoadVar, Attr::None, &[variable], Type::OBJECT, inst.loc);
-                    function.blocks[id].insts.push(Inst { op: Op::Cast, attr: Attr::None, args: smallvec![loaded], ..inst });
+                    function.blocks[id].insts.push(Inst {
+                        op: Op::Cast,
+                        attr: Attr::None,
+                        args: smallvec![loaded],
+                        ..inst
+                    });
                 }
                 _ => function.blocks[id].insts.push(inst),
             }

@@ -69,7 +69,10 @@ impl Numbering {
 }
 
 fn only_value(ty: Type) -> Option<Const> {
-    [(Kinds::NONE, Const::None), (Kinds::UNBOUND, Const::Unbound)].into_iter().find(|only| ty == Type::Py(only.0)).map(|only| only.1)
+    [(Kinds::NONE, Const::None), (Kinds::UNBOUND, Const::Unbound)]
+        .into_iter()
+        .find(|only| ty == Type::Py(only.0))
+        .map(|only| only.1)
 }
 
 fn number(function: &mut Function, module: &mut Module, context: &Context) -> bool {
@@ -99,11 +102,14 @@ fn number(function: &mut Function, module: &mut Module, context: &Context) -> bo
             let key = is_pure.then(|| (inst.op, inst.attr.clone(), inst.args.clone()));
             let earlier = key.as_ref().and_then(|key| {
                 let mut earlier = state.computed.get(key)?.iter().rev();
-                let fits = |other: Type| other == ty || other.is_python() && ty.is_python() && other.kinds().within(ty.kinds());
+                let fits = |other: Type| {
+                    other == ty || other.is_python() && ty.is_python() && other.kinds().within(ty.kinds())
+                };
                 earlier.find(|&&(block, value)| dominators.dominates(block, id) && fits(function.values[value]))
             });
             let folded = earlier.map(|earlier| Folded::Same(earlier.1));
-            let folded = folded.or_else(|| fold::inst(inst, ty, &View(&state, function), &mut module.heap, &context.known));
+            let folded =
+                folded.or_else(|| fold::inst(inst, ty, &View(&state, function), &mut module.heap, &context.known));
             let replacement = match folded.or(only_value(ty).map(Folded::Constant)) {
                 Some(Folded::Constant(value)) => state.python_constant(function, module, value, inst.loc),
                 Some(Folded::Same(value)) if function.values[value].kinds().within(ty.kinds()) => value,

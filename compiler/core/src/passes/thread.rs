@@ -28,7 +28,11 @@ impl Edge<'_> {
             match self.local.get(&value) {
                 Some(&Folded::Same(same)) => value = same,
                 Some(&constant) => return constant,
-                None => return self.definitions[value].and_then(Inst::constant).map_or(Folded::Same(value), Folded::Constant),
+                None => {
+                    return self.definitions[value]
+                        .and_then(Inst::constant)
+                        .map_or(Folded::Same(value), Folded::Constant);
+                }
             }
         }
     }
@@ -52,7 +56,9 @@ impl Knowledge for Edge<'_> {
     }
 
     fn definition(&self, value: Value) -> Option<(Op, &[Value])> {
-        self.definitions[self.origin(value)].filter(|inst| inst.op == Op::ObjectNew).map(|inst| (inst.op, &inst.args[..]))
+        self.definitions[self.origin(value)]
+            .filter(|inst| inst.op == Op::ObjectNew)
+            .map(|inst| (inst.op, &inst.args[..]))
     }
 }
 
@@ -66,17 +72,24 @@ pub fn run(function: &mut Function, module: &mut Module, context: &Context) -> b
         let block = &function.blocks[id];
         let Term::Branch(condition, _) = block.term else { continue };
         let is_cheap = block.insts.len() <= MAX_COPIED
-            && block.insts.iter().all(|inst| inst.op != Op::Call && !module.effects(inst).has(Effects::RAISES | Effects::CREATES));
+            && block
+                .insts
+                .iter()
+                .all(|inst| inst.op != Op::Call && !module.effects(inst).has(Effects::RAISES | Effects::CREATES));
         if block.params.is_empty() || !is_cheap || cfg.is_loop_header(id) {
             continue;
         }
         let mut sides = [Vec::new(), Vec::new()];
         for &pred in &cfg.preds[id] {
-            for (index, target) in function.blocks[pred].term.targets().iter().enumerate().filter(|edge| edge.1.block == id) {
-                let local = block.params.iter().zip(&target.args).map(|(&param, &arg)| (param, Folded::Same(arg))).collect();
+            for (index, target) in
+                function.blocks[pred].term.targets().iter().enumerate().filter(|edge| edge.1.block == id)
+            {
+                let local =
+                    block.params.iter().zip(&target.args).map(|(&param, &arg)| (param, Folded::Same(arg))).collect();
                 let mut edge = Edge { function, definitions: &definitions, local };
                 for inst in block.insts.iter().filter(|inst| inst.results.len() == 1) {
-                    let folded = fold::inst(inst, function.values[inst.result()], &edge, &mut module.heap, &context.known);
+                    let folded =
+                        fold::inst(inst, function.values[inst.result()], &edge, &mut module.heap, &context.known);
                     edge.local.extend(folded.map(|folded| (inst.result(), folded)));
                 }
                 if let Some(Const::Bool(holds)) = edge.constant(condition) {
@@ -84,7 +97,9 @@ pub fn run(function: &mut Function, module: &mut Module, context: &Context) -> b
                 }
             }
         }
-        decided.extend(sides.into_iter().enumerate().filter(|side| !side.1.is_empty()).map(|(side, edges)| (id, side, edges)));
+        decided.extend(
+            sides.into_iter().enumerate().filter(|side| !side.1.is_empty()).map(|(side, edges)| (id, side, edges)),
+        );
     }
     if decided.is_empty() {
         return false;
