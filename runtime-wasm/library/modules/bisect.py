@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from pydmrtl.ints import to_small
-
 from pydmrtl.errors import value_error
 from pydmrtl.intrinsics import int_add, int_eq, int_lt, int_shr
+from pydmrtl.ints import to_small
 from pydmrtl.streams import optional_size
 
 __native__ = True

@@ -3,10 +3,10 @@
 from typing import Any
 
 from _structseq import record_class  # type: ignore[import-not-found]
-from pydmrtl.dicts import dict_lookup, dict_store
 
 from pydmrtl.attributes import set_attr
 from pydmrtl.calls import call_special
+from pydmrtl.dicts import dict_lookup, dict_store
 from pydmrtl.errors import type_error, type_name, value_error
 from pydmrtl.functions import Method
 from pydmrtl.generics import generic_alias

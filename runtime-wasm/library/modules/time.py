@@ -1,11 +1,10 @@
 """Clocks."""
 
-from pydmrtl.floats import as_float
-from pydmrtl.ints import to_index
-
 from pydmrtl.calls import has_special
 from pydmrtl.errors import overflow_error, type_error, type_name, value_error
+from pydmrtl.floats import as_float
 from pydmrtl.intrinsics import is_instance
+from pydmrtl.ints import to_index
 from pydmrtl.primitives.system import clock_nanoseconds, stream_flush
 
 __native__ = True

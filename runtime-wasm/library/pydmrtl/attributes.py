@@ -3,8 +3,8 @@
 from typing import Any, NoReturn
 
 from .calls import call_found, call_special
-from .errors import attribute_error, type_error, type_error_about, type_name
 from .descriptors import Getter
+from .errors import attribute_error, type_error, type_error_about, type_name
 from .functions import Detached, Function, Method, MethodDescriptor
 from .intrinsics import (
     UNBOUND,

@@ -4,7 +4,18 @@ from typing import Any, NoReturn
 
 from .errors import type_error
 from .functions import function_attribute
-from .intrinsics import UNBOUND, dict_key_at, dict_used, int_add, int_and, int_eq, int_lt, name_get, tuple_get, tuple_len
+from .intrinsics import (
+    UNBOUND,
+    dict_key_at,
+    dict_used,
+    int_add,
+    int_and,
+    int_eq,
+    int_lt,
+    name_get,
+    tuple_get,
+    tuple_len,
+)
 from .markers import Small, inline, outline, shared
 
 TAKES_ARGS = 1

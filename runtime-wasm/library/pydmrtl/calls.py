@@ -5,9 +5,9 @@ from typing import Any, NoReturn
 from .attributes import descriptor_get, get_attr_or_unbound
 from .binding import binding_error, keyword_names
 from .classes import allocate, no_arguments
+from .descriptors import StaticMethod
 from .dicts import dict_lookup, dict_store
 from .errors import type_error, type_error_about, type_name
-from .descriptors import StaticMethod
 from .functions import Detached, Function, Method, MethodDescriptor, describe_callable
 from .intrinsics import (
     UNBOUND,

@@ -1,24 +1,18 @@
 """Functions and methods."""
 
-from typing import Any, NoReturn
+from typing import Any
 
-from .attributes import get_attr, get_attr_or_unbound, instance_dict, no_attribute, object_lookup
-from .calls import call, call_unpacked
-from .classes import qualified_name
-from .errors import attribute_error, type_error, type_name, value_error
+from .attributes import get_attr, instance_dict, object_lookup
+from .calls import call_unpacked
+from .errors import type_error, type_name, value_error
 from .intrinsics import (
     UNBOUND,
     has_type,
-    invoke,
     name_get,
     name_set,
     object_new,
-    slot_get,
-    slot_index,
-    slot_set,
-    type_of,
 )
-from .markers import Small, builtin, getter, inline, keyed, outline
+from .markers import Small, builtin, getter, inline, keyed
 from .objects import address_text
 from .operators import hash_of
 from .primitives.system import address_of

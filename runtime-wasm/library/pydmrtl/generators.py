@@ -187,7 +187,9 @@ def thrown_exception(kind: Any, value: Any, trace: Any) -> Any:
             type_error("instance exception may not have a separate value")
         exception = kind
     elif not is_instance(kind, type) or not is_subtype(kind, BaseException):
-        type_error_about("exceptions must be classes or instances deriving from BaseException, not ", type_name(kind), "")
+        type_error_about(
+            "exceptions must be classes or instances deriving from BaseException, not ", type_name(kind), ""
+        )
     elif value is None:
         exception = kind()
     elif is_instance(value, kind):

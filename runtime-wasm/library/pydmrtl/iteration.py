@@ -46,7 +46,7 @@ class SequenceIterator(BuiltinIterator):
             return UNBOUND
         try:
             item = sequence[self._next_index]
-        except (IndexError, StopIteration):
+        except IndexError, StopIteration:
             self._indexed = UNBOUND
             return UNBOUND
         self._next_index += 1

@@ -6,7 +6,6 @@ from .attributes import (
     attribute_name,
     default_dir,
     descriptor_get,
-    get_attr_or_unbound,
     no_attribute,
     object_del_attr,
     object_lookup,
