@@ -214,6 +214,11 @@ impl Search {
                     // These need a type code, which is no reason to keep the class and its methods.
                     (Op::HasType, 1, Some(Const::Obj(class)))
                     | (Op::ObjectNew | Op::GeneratorNew, 0, Some(Const::Obj(class))) => self.class(heap, class),
+                    // This compares type codes first, so no class made at run time may take this one's.
+                    (Op::IsInstance, 1, Some(Const::Obj(class))) => {
+                        self.class(heap, class);
+                        self.constant(Const::Obj(class));
+                    }
                     (_, _, Some(constant)) => self.constant(constant),
                 }
             }

@@ -153,12 +153,12 @@ impl Core {
     }
 
     pub(super) fn lay_out_classes(&mut self) -> Result<(), Diagnostic> {
-        let mut codes = code::FIRST_BUILTIN..code::OBJECT;
+        // A program's own classes take the codes after the last of these.
+        let mut codes = (code::FIRST_BUILTIN..).filter(|&code| code != code::OBJECT);
         let mut waiting = Vec::new();
         for index in 0..self.classes.len() {
             let class = &self.classes[index];
-            let code = fixed_code(&class.marker.name).or_else(|| codes.next());
-            let code = code.ok_or_else(|| self.error(class.file, class.range, "the core has too many classes"))?;
+            let code = fixed_code(&class.marker.name).or_else(|| codes.next()).unwrap_or(code::UNBOUND);
             (self.classes[index].code, self.classes[index].bases) = (code, self.bases(class)?);
             waiting.push(index);
         }
