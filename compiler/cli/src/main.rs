@@ -102,6 +102,7 @@ fn run(command: &Run) -> Result<u8, Failure> {
     options.max_memory = command.max_memory;
     options.gc_stress = command.gc_stress;
     options.quick_start = command.optimization.is_off();
+    options.perf_map = env::var_os("PYDM_WASM_PERF_MAP").is_some();
     match pydm_wasm_host::run(compiled.as_ref().unwrap_or(&program.main().bytes), &options, Streams::inherit()) {
         // Only the low byte of a status reaches the parent, as on CPython.
         Ok(status) => Ok(status as u8),

@@ -36,6 +36,8 @@ pub struct Options {
     pub gc_stress: bool,
     /// Make native code quickly rather than well, for large unoptimised modules.
     pub quick_start: bool,
+    /// Write `/tmp/perf-PID.map`, so that Linux's `perf` shows function names.
+    pub perf_map: bool,
 }
 
 impl Options {
@@ -111,6 +113,9 @@ fn engine(options: &Options, wasm_stack: usize) -> wasmtime::Result<Engine> {
         .memory_init_cow(false);
     if options.quick_start {
         config.cranelift_opt_level(OptLevel::None).cranelift_regalloc_algorithm(RegallocAlgorithm::SinglePass);
+    }
+    if options.perf_map {
+        config.profiler(wasmtime::ProfilingStrategy::PerfMap);
     }
     Engine::new(&config)
 }
