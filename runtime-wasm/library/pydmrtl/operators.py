@@ -86,6 +86,8 @@ def hash_of(value: Any) -> int:
     if found is None:
         type_error_about("unhashable type: '", type_name(value), "'")
     result = call_found(found, value, "__hash__")
+    if has_type(found, MethodDescriptor) and has_type(result, int):
+        return result
     if not is_instance(result, int):
         type_error("__hash__ method should return an integer")
     exact = as_int(result)

@@ -1,6 +1,7 @@
 //! Block order, predecessors and dominators (Cooper, Harvey and Kennedy's algorithm).
 
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{BlockId, Function, Target, Term};
@@ -176,4 +177,24 @@ pub fn components(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
         }
     }
     found
+}
+
+/// The outermost cycles among these blocks, each in ascending order.
+pub fn loops(function: &Function, blocks: &[BlockId]) -> Vec<Vec<BlockId>> {
+    let index: FxHashMap<BlockId, usize> = blocks.iter().copied().zip(0..).collect();
+    let successors = |&block: &BlockId| {
+        function.blocks[block].term.targets().iter().filter_map(|target| index.get(&target.block).copied()).collect()
+    };
+    let edges: Vec<Vec<usize>> = blocks.iter().map(successors).collect();
+    let cycles = components(&edges).into_iter().filter(|nodes| is_cycle(nodes, &edges));
+    cycles
+        .map(|mut nodes| {
+            nodes.sort_unstable();
+            nodes.into_iter().map(|node| blocks[node]).collect()
+        })
+        .collect()
+}
+
+pub fn is_cycle(component: &[usize], edges: &[Vec<usize>]) -> bool {
+    component.len() > 1 || component.iter().any(|node| edges[*node].contains(node))
 }

@@ -387,6 +387,18 @@ ops! {
         IntLt = "int.lt" None (Int, Int) -> (Bool) [GUARDED];
         /// `a <= b`
         IntLe = "int.le" None (Int, Int) -> (Bool) [GUARDED];
+        /// Whether the sum is small.
+        AddFits = "small.add_fits" None (Small, Small) -> (Bool) [GUARDED];
+        /// Whether the difference is small.
+        SubFits = "small.sub_fits" None (Small, Small) -> (Bool) [GUARDED];
+        /// True only if the product is small. It may be false for one that just fits.
+        MulFits = "small.mul_fits" None (Small, Small) -> (Bool) [GUARDED];
+        /// True only if the shifted int is small.
+        ShlFits = "small.shl_fits" None (Small, Small) -> (Bool) [GUARDED];
+        /// The low 64 bits of an int, in two's complement.
+        IntLowBits = "int.low_bits" None (Int) -> (I64) [GUARDED];
+        /// The int that has these bits, and no sign.
+        IntFromBits = "int.from_bits" None (I64) -> (Int) [GUARDED];
         /// The nearest float.
         SmallToFloat = "small.to_float" None (Small) -> (Real) [GUARDED];
         /// Truncates a float whose magnitude is below 2^62.

@@ -84,6 +84,11 @@ pub fn demote(function: &mut Function, values: impl IntoIterator<Item = Value>) 
 /// Removes every variable op, and all unreachable blocks.
 pub fn promote(function: &mut Function) {
     cfg::compact(function);
+    promote_in_place(function);
+}
+
+/// Like `promote`, but keeps the blocks' numbers. All blocks must be reachable.
+pub fn promote_in_place(function: &mut Function) {
     let mut aliases = Aliases::default();
     let mut at_end: FxHashMap<(BlockId, Value), Value> = FxHashMap::default();
     let mut types: FxHashMap<Value, Type> = FxHashMap::default();

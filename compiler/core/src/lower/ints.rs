@@ -14,7 +14,7 @@ const BEYOND_31_BITS: i64 = !0xffff_fffe;
 /// The bits that are clear in a tagged int from 0 to 2^32 - 1.
 const BEYOND_32_BITS: i64 = !0x1_ffff_fffe;
 /// Below 2^62 by far more than a float multiplication can be off.
-const SAFE_PRODUCT: f64 = 4.6e18;
+pub const SAFE_PRODUCT: f64 = 4.6e18;
 
 fn is_small(operand: Operand) -> bool {
     !operand.kinds.intersects(Kinds::BIG)

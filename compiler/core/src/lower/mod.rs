@@ -26,6 +26,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod translate;
+mod words;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -110,7 +110,7 @@ impl Plan {
         }
 
         for group in cfg::components(&direct) {
-            let cyclic = is_cycle(&group, &direct);
+            let cyclic = cfg::is_cycle(&group, &direct);
             let group: Vec<FuncId> = group.into_iter().map(|index| funcs[index]).collect();
             group.iter().for_each(|&func| self.roles[func].polls = cyclic);
             self.groups.push(group);
@@ -118,7 +118,7 @@ impl Plan {
 
         let mut reaches_recursion = vec![false; all.len()];
         for group in cfg::components(&all) {
-            let cyclic = is_cycle(&group, &all);
+            let cyclic = cfg::is_cycle(&group, &all);
             let members = || group.iter().filter_map(|&index| funcs.get(index).copied());
             let reaches = cyclic && members().any(|func| sources[func].traits.counted)
                 || group.iter().flat_map(|&index| &all[index]).any(|&callee| reaches_recursion[callee]);
@@ -131,10 +131,6 @@ impl Plan {
             }
         }
     }
-}
-
-pub fn is_cycle(component: &[usize], edges: &[Vec<usize>]) -> bool {
-    component.len() > 1 || component.iter().any(|node| edges[*node].contains(node))
 }
 
 #[derive(Default)]

@@ -5,14 +5,14 @@
 
 use cranelift_entity::EntitySet;
 use pydm_wasm_runtime::abi::address::COLLECT_FLAG;
-use rustc_hash::FxHashMap;
 
 use super::Context;
 use super::builder::Builder;
 use super::convert::Operand;
 use super::summary::{Activity, Draft, When};
 use super::translate::Translator;
-use crate::ir::{Attr, BlockId, Function, Op, Term, Type, Value, cfg};
+use crate::ir::cfg::{self, loops};
+use crate::ir::{Attr, BlockId, Op, Term, Type, Value};
 
 impl Translator<'_> {
     /// Until `prune` decides, the op stays, and gives the flag that its block branches on.
@@ -95,20 +95,4 @@ fn needed(cx: &Context, draft: &Draft) -> EntitySet<BlockId> {
     let rest: Vec<BlockId> = function.blocks.keys().filter(|&block| !needed.contains(block)).collect();
     needed.extend(loops(function, &rest).into_iter().filter(allocates).flatten().filter(polls));
     needed
-}
-
-/// The outermost cycles among these blocks, each in ascending order.
-pub fn loops(function: &Function, blocks: &[BlockId]) -> Vec<Vec<BlockId>> {
-    let index: FxHashMap<BlockId, usize> = blocks.iter().copied().zip(0..).collect();
-    let successors = |&block: &BlockId| {
-        function.blocks[block].term.targets().iter().filter_map(|target| index.get(&target.block).copied()).collect()
-    };
-    let edges: Vec<Vec<usize>> = blocks.iter().map(successors).collect();
-    let cycles = cfg::components(&edges).into_iter().filter(|nodes| super::plan::is_cycle(nodes, &edges));
-    cycles
-        .map(|mut nodes| {
-            nodes.sort_unstable();
-            nodes.into_iter().map(|node| blocks[node]).collect()
-        })
-        .collect()
 }

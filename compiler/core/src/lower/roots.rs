@@ -10,10 +10,10 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::Context;
 use super::builder::{Builder, SHADOW_TOP};
 use super::live::{self, Liveness, Range};
 use super::summary::{Activity, Draft, When};
-use super::{Context, polls};
 use crate::ir::cfg::Cfg;
 use crate::ir::{BlockId, Function, Inst, Op, Type, Value};
 
@@ -72,7 +72,7 @@ pub fn run(cx: &mut Context, draft: &mut Draft) -> u32 {
         return 0;
     }
     let mut looping = EntitySet::new();
-    looping.extend(polls::loops(function, &cfg.order).into_iter().flatten());
+    looping.extend(crate::ir::cfg::loops(function, &cfg.order).into_iter().flatten());
     // A caller does not protect its own slots from a function that collects only when it fails.
     let may_store_early = cx.summaries[draft.id].collects == When::Always;
     let shape = Shape { function, cfg: &cfg, looping, may_store_early };

@@ -213,6 +213,11 @@ impl<'a> Translator<'a> {
             Op::IntEq => Some(self.b.compare_ints(Predicate::Eq, self.arg(inst, 0), self.arg(inst, 1))),
             Op::IntLt => Some(self.b.compare_ints(Predicate::Slt, self.arg(inst, 0), self.arg(inst, 1))),
             Op::IntLe => Some(self.b.compare_ints(Predicate::Sle, self.arg(inst, 0), self.arg(inst, 1))),
+            Op::AddFits | Op::SubFits | Op::MulFits | Op::ShlFits => {
+                Some(self.b.fits(inst.op, self.arg(inst, 0), self.arg(inst, 1)))
+            }
+            Op::IntLowBits => Some(self.b.low_bits(self.arg(inst, 0))),
+            Op::IntFromBits => Some(self.b.int_of_bits(self.arg(inst, 0), self.result_kinds(inst))),
             Op::SmallToFloat => Some(self.numeric(Op::IntToFloat, inst, Type::SMALL, Type::REAL)),
             Op::FloatToSmall => Some(self.numeric(Op::FloatToInt, inst, Type::REAL, Type::SMALL)),
             Op::FloatAdd => Some(self.float(Op::AddF, inst)),

@@ -1,10 +1,11 @@
 //! Tidies the control-flow graph, and marks the blocks that rarely run.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
+use rustc_hash::FxHashMap;
 
 use crate::ir::cfg::{self, Cfg};
 use crate::ir::ssa::Aliases;
-use crate::ir::{BlockId, Effects, Function, Inline, Inst, Module, Op, Term};
+use crate::ir::{Block, BlockId, Effects, Function, Inline, Inst, Module, Op, Term};
 
 /// Skips empty blocks, appends each block to a predecessor that only jumps to it, and drops needless handlers.
 pub fn join(function: &mut Function, effects: impl Fn(&Inst) -> Effects) -> bool {
@@ -92,15 +93,35 @@ pub fn mark_cold(function: &mut Function, module: &Module) {
 
 /// Whether each block is on a cycle.
 pub fn in_loops(function: &Function) -> Vec<bool> {
-    use cranelift_entity::EntityRef;
-    let successors =
-        |block: &crate::ir::Block| block.term.targets().iter().map(|target| target.block.index()).collect();
-    let edges: Vec<Vec<usize>> = function.blocks.values().map(successors).collect();
-    let mut in_loop = vec![false; edges.len()];
-    for component in cfg::components(&edges) {
-        for &block in &component {
-            in_loop[block] = component.len() > 1 || edges[block].contains(&block);
-        }
+    let mut in_loop = vec![false; function.blocks.len()];
+    for block in cfg::loops(function, &function.blocks.keys().collect::<Vec<_>>()).into_iter().flatten() {
+        in_loop[block.index()] = true;
     }
     in_loop
+}
+
+/// The loops that hold no other and are entered only at their first block. Needs reverse postorder.
+pub fn innermost_loops(function: &Function) -> Vec<Vec<BlockId>> {
+    let cfg = Cfg::new(function);
+    let (mut open, mut found) = (cfg::loops(function, &cfg.order), Vec::new());
+    while let Some(blocks) = open.pop() {
+        let inner = cfg::loops(function, &blocks[1..]);
+        let mut preds = blocks[1..].iter().flat_map(|&block| &cfg.preds[block]);
+        if inner.is_empty() && preds.all(|pred| blocks.binary_search(pred).is_ok()) {
+            found.push(blocks);
+        }
+        open.extend(inner);
+    }
+    found
+}
+
+/// A copy of a block that defines new values.
+pub fn renamed(function: &mut Function, mut block: Block) -> Block {
+    let mut renamed = FxHashMap::default();
+    for value in block.params.iter_mut().chain(block.insts.iter_mut().flat_map(|inst| &mut inst.results)) {
+        let fresh = function.values.push(function.values[*value]);
+        renamed.insert(std::mem::replace(value, fresh), fresh);
+    }
+    block.uses_mut().for_each(|value| *value = renamed.get(value).copied().unwrap_or(*value));
+    block
 }

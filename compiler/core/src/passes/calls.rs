@@ -40,7 +40,7 @@ impl CallGraph {
         let (mut components, mut is_recursive, mut counts_depth) = (Vec::new(), EntitySet::new(), EntitySet::new());
         let mut leads_deep = vec![false; edges.len()];
         for mut component in cfg::components(&edges) {
-            let is_cycle = component.len() > 1 || edges[component[0]].contains(&component[0]);
+            let is_cycle = cfg::is_cycle(&component, &edges);
             let is_counted = |&node: &usize| node < count && module.funcs[FuncId::new(node)].traits.counted;
             let is_deep = is_cycle && component.iter().any(is_counted)
                 || component.iter().flat_map(|&node| &edges[node]).any(|&next| leads_deep[next]);

@@ -12,7 +12,9 @@ mod ranges;
 mod refine;
 mod scalars;
 mod simplify;
+mod speculate;
 mod thread;
+mod words;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
@@ -56,6 +58,10 @@ const PIPELINE: &[Pass] = &[
     optional("twins", |module, _| calls::merge_twins(module)),
     optional("ranges", |module, _| ranges::run(module)), // Inlining exposes the loop counters.
     optional("simplify", simplify_all),
+    optional("speculate", |module, _| speculate::run(module)), // Only what `ranges` could not prove is left.
+    optional("tidy", simplify_all),
+    optional("recheck", |module, _| ranges::run(module)), // Small operands bound more results.
+    optional("finish", simplify_all),
     optional("twins", |module, _| calls::merge_twins(module)),
 ];
 
@@ -153,10 +159,7 @@ fn simplify_all(module: &mut Module, known: Known) {
     changed.extend(module.funcs.keys());
     while !changed.is_empty() {
         for &func in components.iter().flatten().filter(|&&func| changed.contains(func)) {
-            module.edit(func, |function, module| {
-                simplify::run(function, module, &context);
-                blocks::mark_cold(function, module);
-            });
+            module.edit(func, |function, module| simplify::run(function, module, &context));
             update_effects(module, &context, func);
         }
         changed = calls::drop_parameters(module);

@@ -89,7 +89,9 @@ fn merge_roots(function: &mut Function, flows: &[(Value, Value)]) -> bool {
                 aliases.set(param, root);
             } else {
                 let (args, results) = (smallvec![root], smallvec![param]);
-                block.insts.insert(0, Inst { op: Op::Cast, attr: Attr::None, args, results, loc: block.term_loc });
+                // A loop's poll stays first, where later passes look for it.
+                let at = usize::from(block.insts.len() > 1 && block.insts[0].op == Op::Poll);
+                block.insts.insert(at, Inst { op: Op::Cast, attr: Attr::None, args, results, loc: block.term_loc });
             }
         }
     }

@@ -11,6 +11,7 @@ use pydm_wasm_runtime::abi::variant::{SMALL_MAX, SMALL_MIN};
 use rustc_hash::FxHashMap;
 
 use super::calls::{self, CallGraph};
+use super::words;
 use crate::ir::cfg::{Cfg, Dominators};
 use crate::ir::{Attr, BlockId, Const, FuncId, Function, Heap, Inst, Kinds, Module, Op, Term, Type, Value};
 
@@ -108,7 +109,10 @@ impl Range {
     fn widened(self, grown: Self) -> Self {
         let widen = |old: i128, new: i128| match new {
             _ if new <= old => old,
-            _ => [0, COUNTER, Self::SMALL.high].into_iter().find(|&step| new <= step).unwrap_or(INFINITE),
+            _ => [0, COUNTER, Self::SMALL.high, u64::MAX.into()]
+                .into_iter()
+                .find(|&step| new <= step)
+                .unwrap_or(INFINITE),
         };
         if self.is_empty() {
             grown
@@ -247,6 +251,7 @@ impl<'a> Analysis<'a> {
             (Op::Call, _) => inst.func().map_or(Range::ALL, |callee| results[callee]),
             (Op::ListLen | Op::TupleLen | Op::TextLen | Op::DictLen | Op::DictUsed, _) => LENGTH,
             (Op::TextAt, _) => Range::new(0, char::MAX as i128),
+            (Op::IntFromBits, _) => Range::new(0, u64::MAX.into()),
             (Op::BoolToInt, _) => Range::new(0, 1),
             (op, &[a, b]) if op.info().results == [crate::ir::Slot::Is(Type::INT)] => {
                 let (a, b) = (self.at(a, block), self.at(b, block));
@@ -286,7 +291,15 @@ impl<'a> Analysis<'a> {
     }
 
     fn decide(&self, inst: &Inst, block: BlockId) -> Option<bool> {
-        let is_test = matches!(inst.op, Op::IntLt | Op::IntLe | Op::IntEq | Op::InBounds | Op::IsSmall);
+        let checked = [
+            (Op::AddFits, Op::IntAdd),
+            (Op::SubFits, Op::IntSub),
+            (Op::MulFits, Op::IntMul),
+            (Op::ShlFits, Op::IntShl),
+        ];
+        let checked = checked.into_iter().find(|pair| pair.0 == inst.op).map(|pair| pair.1);
+        let is_test =
+            checked.is_some() || matches!(inst.op, Op::IntLt | Op::IntLe | Op::IntEq | Op::InBounds | Op::IsSmall);
         let (&first, &second) = (inst.args.first().filter(|_| is_test)?, inst.args.last()?);
         let (a, b) = (self.at(first, block), self.at(second, block));
         let is_below = || {
@@ -297,6 +310,7 @@ impl<'a> Analysis<'a> {
         };
         match inst.op {
             _ if a.is_empty() || b.is_empty() => None,
+            _ if checked.is_some() => checked.filter(|&op| of_op(op, a, b).is_small()).map(|_| true),
             Op::IsSmall => (a.is_small() && self.function.values[first].kinds().within(Kinds::INT)).then_some(true),
             Op::IntEq => a.meet(b).is_empty().then_some(false),
             Op::InBounds if a.high < 0 => Some(false),
@@ -323,7 +337,7 @@ fn narrowed(ty: Type, range: Range) -> Type {
 }
 
 fn apply(analysis: &Analysis) -> Function {
-    let mut function = analysis.function.clone();
+    let (mut function, mut casts) = (analysis.function.clone(), Vec::new());
     for (value, ty) in function.values.iter_mut() {
         *ty = narrowed(*ty, analysis.ranges[value]);
     }
@@ -337,12 +351,24 @@ fn apply(analysis: &Analysis) -> Function {
             for (arg, slot) in inst.args.iter_mut().zip(inst.op.info().operands) {
                 let is_wide = *slot == crate::ir::Slot::Is(Type::INT) && function.values[*arg] != Type::SMALL;
                 if is_wide && analysis.at(*arg, id).is_small() {
-                    *arg = function.push1(id, Op::Cast, Attr::None, &[*arg], Type::SMALL, inst.loc);
+                    let cast = function.push1(id, Op::Cast, Attr::None, &[*arg], Type::SMALL, inst.loc);
+                    casts.push((cast, std::mem::replace(arg, cast)));
                 }
             }
             function.blocks[id].insts.push(inst);
         }
     }
+    let mut widths = words::Widths::new();
+    for (value, range) in analysis.ranges.iter().filter(|found| function.values[found.0].kinds().within(Kinds::INT)) {
+        widths[value] = u64::try_from(range.high)
+            .ok()
+            .filter(|_| range.low >= 0 && !range.is_empty())
+            .map(|high| 64 - high.leading_zeros());
+    }
+    for (cast, original) in casts {
+        widths[cast] = widths[original];
+    }
+    words::run(&mut function, analysis.heap, &widths);
     function
 }
 

@@ -8,8 +8,8 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use super::Context;
 use super::fold::{self, Folded, Knowledge};
+use super::{Context, blocks};
 use crate::ir::cfg::Cfg;
 use crate::ir::{Block, BlockId, Const, Effects, Function, Inst, Kinds, Module, Op, Target, Term, Value, ssa};
 
@@ -112,7 +112,8 @@ pub fn run(function: &mut Function, module: &mut Module, context: &Context) -> b
     for (id, side, edges) in decided.into_iter().rev() {
         let original = &function.blocks[id];
         let term = Term::Jump(original.term.targets()[side].clone());
-        let copy = copy_block(function, Block { term, ..original.clone() });
+        let copy = blocks::renamed(function, Block { term, ..original.clone() });
+        let copy = function.blocks.push(copy);
         for (pred, index) in edges {
             let target: &mut Target = &mut function.blocks[pred].term.targets_mut()[index];
             target.block = copy;
@@ -120,14 +121,4 @@ pub fn run(function: &mut Function, module: &mut Module, context: &Context) -> b
     }
     ssa::promote(function);
     true
-}
-
-fn copy_block(function: &mut Function, mut block: Block) -> BlockId {
-    let mut renamed = FxHashMap::default();
-    for value in block.params.iter_mut().chain(block.insts.iter_mut().flat_map(|inst| &mut inst.results)) {
-        let fresh = function.values.push(function.values[*value]);
-        renamed.insert(std::mem::replace(value, fresh), fresh);
-    }
-    block.uses_mut().for_each(|value| *value = renamed.get(value).copied().unwrap_or(*value));
-    function.blocks.push(block)
 }

@@ -71,8 +71,13 @@ fn divide(a: Value, b: Value, want_quotient: bool) -> Value {
     let count = a.limbs().len().max(size) + 1 + usize::from(negative);
     let mut space = Workspace::new();
     let Some(work) = space.limbs(count) else { return exhausted() };
-    limbs::combine(work, a.limbs(), &[], false);
-    limbs::divide(work, b.limbs());
+    if let &[divisor] = b.limbs() {
+        limbs::copy(&mut work[1..], a.limbs());
+        work[0] = limbs::divide_small(&mut work[1..], divisor);
+    } else {
+        limbs::copy(work, a.limbs());
+        limbs::divide(work, b.limbs());
+    }
     let (rest, quotient) = work.split_at_mut(size);
     // Python floors: -7 // 2 is -4, and -7 % 2 is 1.
     let adjust = negative && !limbs::trim(rest).is_empty();
@@ -92,32 +97,27 @@ pub extern "C" fn int_floordiv(a: Value, b: Value) -> Value {
     divide(a, b, true)
 }
 
-/// One step of long division by a word whose top bit is set. `rest` is below the divisor.
-#[inline(never)]
-fn reduce(rest: u64, limb: u32, divisor: u64) -> u64 {
-    let (leading, second) = (divisor >> 32 | 1 << 31, divisor & u64::from(u32::MAX));
-    let mut digit = (rest / leading).min(u32::MAX.into());
-    let mut slack = rest - digit * leading;
-    while slack >> 32 == 0 && digit * second > (slack << 32 | u64::from(limb)) {
-        digit -= 1;
-        slack += leading;
+#[unsafe(no_mangle)]
+pub extern "C" fn int_mod(a: Value, b: Value) -> Value {
+    // A product of two residues. Each step's quotient has 32 bits, so a float finds it to within one.
+    if let (Some(x), Some(y @ 1..)) = (wide(a), b.as_small())
+        && x >> 64 < y as u128
+    {
+        let scale = 1.0 / y as f64;
+        let mut rest = (x >> 64) as i64;
+        for limb in [(x >> 32) as u32, x as u32] {
+            let digit = ((rest as f64 * 4_294_967_296.0 + f64::from(limb)) * scale) as i64;
+            rest = (rest << 32 | i64::from(limb)).wrapping_sub(digit.wrapping_mul(y));
+            rest += (y & rest >> 63) - if rest >= y { y } else { 0 };
+        }
+        return Value::small(rest);
     }
-    (rest << 32 | u64::from(limb)).wrapping_sub(digit.wrapping_mul(divisor))
+    divide(a, b, false)
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn int_mod(a: Value, b: Value) -> Value {
-    // A product of two residues.
-    if let (Some(x), Some(y)) = (wide(a), wide(b))
-        && y >> 64 == 0
-        && x >> 64 < y
-    {
-        let shift = (y as u64).leading_zeros() & 63;
-        let (high, low) = (((x >> 64) as u64) << shift | x as u64 >> 1 >> (63 - shift), (x as u64) << shift);
-        let divisor = (y as u64) << shift;
-        return from_wide((reduce(reduce(high, (low >> 32) as u32, divisor), low as u32, divisor) >> shift).into());
-    }
-    divide(a, b, false)
+pub extern "C" fn int_from_bits(bits: u64) -> Value {
+    from_wide(bits.into())
 }
 
 #[unsafe(no_mangle)]

@@ -82,12 +82,25 @@ pub fn add_multiple(out: &mut [u32], source: &[u32], factor: u32) {
 #[inline(never)]
 pub fn subtract_multiple(out: &mut [u32], source: &[u32], factor: u32) -> bool {
     let mut borrow = 0;
-    for (index, limb) in out.iter_mut().enumerate() {
-        let taken = borrow + u64::from(at(source, index)) * u64::from(factor);
-        borrow = (taken >> 32) + u64::from(*limb < taken as u32);
-        *limb = limb.wrapping_sub(taken as u32);
-    }
+    let (low, high) = out.split_at_mut(source.len().min(out.len()));
+    let mut take = |limb: &mut u32, amount: u64| {
+        let rest = u64::from(*limb).wrapping_sub(amount).wrapping_sub(borrow);
+        (*limb, borrow) = (rest as u32, u64::from(((rest >> 32) as u32).wrapping_neg()));
+    };
+    low.iter_mut().zip(source).for_each(|(limb, &term)| take(limb, u64::from(term) * u64::from(factor)));
+    high.iter_mut().for_each(|limb| take(limb, 0));
     borrow != 0
+}
+
+/// Copies as many limbs as fit.
+#[inline(never)]
+pub fn copy(out: &mut [u32], source: &[u32]) {
+    let count = source.len().min(out.len());
+    // Engines make `memory.copy` a call, which costs more than a short loop.
+    if count > 16 {
+        return out[..count].copy_from_slice(&source[..count]);
+    }
+    out.iter_mut().enumerate().take(count).for_each(|(index, limb)| *limb = at(source, index));
 }
 
 /// `out = a + b`, or `a - b` if `subtract`, modulo the size of `out`.
@@ -95,10 +108,17 @@ pub fn subtract_multiple(out: &mut [u32], source: &[u32], factor: u32) -> bool {
 pub fn combine(out: &mut [u32], a: &[u32], b: &[u32], subtract: bool) {
     let flip = if subtract { u32::MAX } else { 0 };
     let mut carry = u64::from(subtract);
-    for (index, limb) in out.iter_mut().enumerate() {
-        carry += u64::from(at(a, index)) + u64::from(at(b, index) ^ flip);
-        *limb = carry as u32;
-        carry >>= 32;
+    let mut add = |x: u32, y: u32| {
+        let sum = carry + u64::from(x) + u64::from(y ^ flip);
+        carry = sum >> 32;
+        sum as u32
+    };
+    let shared = out.len().min(a.len()).min(b.len());
+    for index in 0..shared {
+        out[index] = add(a[index], b[index]);
+    }
+    for (index, limb) in out.iter_mut().enumerate().skip(shared) {
+        *limb = add(at(a, index), at(b, index));
     }
 }
 
@@ -114,16 +134,28 @@ pub fn multiply_small(limbs: &mut [u32], factor: u32, addend: u32) -> u32 {
 }
 
 /// Divides in place, and gives the remainder.
+///
+/// One division finds a reciprocal, and each limb then takes two multiplications (Möller and Granlund,
+/// "Improved division by invariant integers").
 #[inline(never)]
 pub fn divide_small(limbs: &mut [u32], divisor: u32) -> u32 {
-    let mut rest = 0;
+    let shift = divisor.leading_zeros() & 31;
+    let divisor = divisor << shift | 1 << 31;
+    let reciprocal = u64::from((u64::MAX / u64::from(divisor)) as u32);
+    let mut rest = 0_u32;
     for limb in limbs.iter_mut().rev() {
-        let part = u64::from(rest) << 32 | u64::from(*limb);
-        let quotient = (part / u64::from(divisor.max(1))) as u32;
-        rest = limb.wrapping_sub(quotient.wrapping_mul(divisor));
+        let part = u64::from(rest) << 32 | u64::from(*limb) << shift;
+        let estimate = (reciprocal * (part >> 32)).wrapping_add(part);
+        let mut quotient = ((estimate >> 32) as u32).wrapping_add(1);
+        rest = (part as u32).wrapping_sub(quotient.wrapping_mul(divisor));
+        let over = u32::from(rest > estimate as u32).wrapping_neg();
+        (quotient, rest) = (quotient.wrapping_add(over), rest.wrapping_add(divisor & over));
+        if rest >= divisor {
+            (quotient, rest) = (quotient + 1, rest - divisor);
+        }
         *limb = quotient;
     }
-    rest
+    rest >> shift
 }
 
 /// The spare limbs that `multiply` wants for factors of these lengths.
