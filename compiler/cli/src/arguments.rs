@@ -4,8 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, ValueEnum};
-use pydm_wasm_core::Stage;
+use pydm_wasm_core::{Stage, optional_passes};
 
 const EXIT_STATUSES: &str = "\
 Exit status:
@@ -79,6 +80,9 @@ pub struct Optimization {
     /// 0 runs Python's data model as it is; 2 optimises
     #[arg(short = 'O', value_name = "LEVEL", default_value = "2", value_parser = ["0", "2"], overrides_with = "level")]
     level: String,
+    /// Skip an optional pass; may be repeated
+    #[arg(long = "disable-pass", value_name = "NAME", value_parser = PossibleValuesParser::new(optional_passes()))]
+    pub disabled_passes: Vec<String>,
 }
 
 impl Optimization {

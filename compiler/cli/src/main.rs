@@ -69,6 +69,7 @@ fn build(command: &Build) -> Result<u8, Failure> {
     let mut options = Options::default();
     options.stage = command.emit.into();
     options.unoptimized = command.optimization.is_off();
+    options.disabled_passes = command.optimization.disabled_passes.clone();
     options.strip = command.strip;
     let output = match &command.output {
         Some(path) => (path != Path::new("-")).then(|| path.clone()),
@@ -91,6 +92,7 @@ fn run(command: &Run) -> Result<u8, Failure> {
     if !program.is_module() {
         let mut options = Options::default();
         options.unoptimized = command.optimization.is_off();
+        options.disabled_passes = command.optimization.disabled_passes.clone();
         options.invoke = command.invoke.clone();
         compiled = Some(compile(&program, options)?);
     }

@@ -7,6 +7,8 @@ mod emit;
 mod eval;
 mod front;
 mod infer;
+#[doc(hidden)]
+pub mod inspect;
 mod ir;
 mod link;
 mod lower;
@@ -16,6 +18,7 @@ use front::Library;
 use ir::{Module, Phase};
 
 pub use diagnostic::{Cause, Diagnostic, Excerpt};
+pub use passes::optional_passes;
 
 /// A file, with the name that diagnostics and tracebacks give it.
 #[derive(Clone, Debug)]
@@ -63,6 +66,8 @@ pub struct Options {
     pub invoke: Option<String>,
     /// Check the IR after every pass.
     pub verify: bool,
+    /// Passes to skip, from [`optional_passes`].
+    pub disabled_passes: Vec<String>,
 }
 
 /// The chosen stage: a Wasm module, or UTF-8 text.

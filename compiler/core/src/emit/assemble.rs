@@ -18,7 +18,7 @@ use super::code::Body;
 use super::primitives::{Origin, Primitives, Reached, demangle};
 use super::select::{Selector, primitive_name};
 use super::structure::{Graph, structure};
-use super::{data, locals, prepare, reducible, schedule, wasm_type};
+use super::{SourceMap, data, locals, prepare, reducible, schedule, wasm_type};
 use crate::Diagnostic;
 use crate::ir::{FuncId, Function, Module};
 
@@ -96,9 +96,10 @@ struct Functions {
     hints: BranchHints,
     code: CodeSection,
     names: NameMap,
+    map: SourceMap,
 }
 
-pub fn assemble(module: &Module, primitives: &Primitives, strip: bool) -> Result<Vec<u8>, Diagnostic> {
+pub fn assemble(module: &Module, primitives: &Primitives, strip: bool) -> Result<(Vec<u8>, SourceMap), Diagnostic> {
     let program = reached_functions(module)?;
     let configure = primitives.exports.get("configure").copied();
     let called = program.iter().flat_map(|(_, function)| function.insts()).filter_map(|it| primitive_name(module, it));
@@ -148,7 +149,7 @@ pub fn assemble(module: &Module, primitives: &Primitives, strip: bool) -> Result
         wasm.section(&names);
     }
     wasm.section(&CustomSection { name: VERSION_SECTION.into(), data: [VERSION][..].into() });
-    Ok(wasm.finish())
+    Ok((wasm.finish(), functions.map))
 }
 
 /// The functions that can run, prepared, in the module's order.
@@ -202,6 +203,7 @@ impl Functions {
         self.names.append(indices.funcs[func], &function.name);
         let body = compile(module, func, function, indices)?;
         self.code.function(&body.function);
+        self.map.insert(indices.funcs[func], body.locs);
         if !body.hints.is_empty() {
             self.hints.function_hints(indices.funcs[func], body.hints);
         }
@@ -214,12 +216,13 @@ fn compile(module: &Module, func: FuncId, function: Function, indices: &mut Indi
     let mut locals = locals::allocate(&function, &schedule);
     let mut selector = Selector { module, function: &function, schedule: &schedule, locals: &locals, indices };
     let mut code = SecondaryMap::with_capacity(function.blocks.len());
+    let mut locs = SecondaryMap::with_capacity(function.blocks.len());
     for block in function.blocks.keys() {
-        code[block] = selector.block(block)?;
+        code[block] = selector.block(block, &mut locs[block])?;
     }
     let is_recursive = function.insts().any(|inst| inst.func() == Some(func));
     let (param_count, result_count) = (function.params().len(), function.results.len());
-    let mut graph = Graph { function, code };
+    let mut graph = Graph { function, code, locs };
     graph.skip_empty_blocks();
     reducible::make_reducible(&mut graph, &mut locals);
     let body = structure(graph, is_recursive).encode(locals.declared, result_count > 0);

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use wasm_encoder::{BlockType, BranchHint, Instruction as I, ValType};
 
-use crate::ir::BlockId;
+use crate::ir::{BlockId, Loc};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Label {
@@ -29,14 +29,25 @@ pub enum Item {
 pub struct Code {
     items: Vec<Item>,
     used: FxHashSet<Label>,
+    /// The items at which the source location changes.
+    locs: Vec<(usize, Loc)>,
 }
 
 pub struct Body {
     pub function: wasm_encoder::Function,
     pub hints: Vec<BranchHint>,
+    /// The offsets at which the source location changes.
+    pub locs: Vec<(usize, Loc)>,
 }
 
 impl Code {
+    /// Says where the items that follow come from.
+    pub fn locate(&mut self, loc: Loc) {
+        if self.locs.last().is_none_or(|last| last.1 != loc) {
+            self.locs.push((self.items.len(), loc));
+        }
+    }
+
     pub fn push(&mut self, item: Item) {
         match &item {
             Item::Branch(label) | Item::BranchIf(label, _) => self.used.extend([*label]),
@@ -81,11 +92,15 @@ impl Code {
             Some(Item::End) if has_results => self.plain(I::Unreachable),
             _ => {}
         }
-        let mut body = Body { function: wasm_encoder::Function::new(locals), hints: Vec::new() };
+        let mut body = Body { function: wasm_encoder::Function::new(locals), hints: Vec::new(), locs: Vec::new() };
         // For each open construct, whether it is written: a label that nothing branches to is not.
         let mut open = Vec::new();
         let (mut depth, mut depths) = (0_u32, FxHashMap::default());
-        for item in self.items {
+        let mut locs = self.locs.into_iter().peekable();
+        for (index, item) in self.items.into_iter().enumerate() {
+            while let Some((_, loc)) = locs.next_if(|change| change.0 <= index) {
+                body.locs.push((body.function.byte_len(), loc));
+            }
             if let Item::If(Some(is_likely)) | Item::BranchIf(_, Some(is_likely)) = item {
                 let branch_func_offset = body.function.byte_len() as u32;
                 body.hints.push(BranchHint { branch_func_offset, branch_hint_value: is_likely.into() });

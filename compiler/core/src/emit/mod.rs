@@ -20,19 +20,26 @@ mod tests;
 use wasm_encoder::ValType;
 
 use crate::Diagnostic;
-use crate::ir::{Module, Phase, Type};
+use crate::ir::{Loc, Module, Phase, Type};
+
+/// By function index: the offsets in its body at which the source location changes.
+pub type SourceMap = rustc_hash::FxHashMap<u32, Vec<(usize, Loc)>>;
 
 /// `strip` leaves out the names of functions.
 pub fn emit(module: &Module, strip: bool) -> Result<Vec<u8>, Diagnostic> {
+    emit_mapped(module, strip).map(|(bytes, _)| bytes)
+}
+
+pub fn emit_mapped(module: &Module, strip: bool) -> Result<(Vec<u8>, SourceMap), Diagnostic> {
     if module.phase != Phase::Lowered {
         return Err(Diagnostic::internal("only a lowered module can be emitted"));
     }
-    let bytes = assemble::assemble(module, primitives::Primitives::built_in()?, strip)?;
+    let (bytes, map) = assemble::assemble(module, primitives::Primitives::built_in()?, strip)?;
     if cfg!(debug_assertions) {
         let mut validator = wasmparser::Validator::new_with_features(wasmparser::WasmFeatures::WASM2);
         validator.validate_all(&bytes).map_err(|error| Diagnostic::internal(format!("invalid Wasm: {error}")))?;
     }
-    Ok(bytes)
+    Ok((bytes, map))
 }
 
 /// A Wasm module as text.

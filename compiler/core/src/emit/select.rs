@@ -8,7 +8,7 @@ use super::locals::Locals;
 use super::schedule::{Schedule, Step};
 use super::wasm_type;
 use crate::Diagnostic;
-use crate::ir::{Attr, BlockId, Const, Function, Inst, Module, Op, Predicate, Type, Value};
+use crate::ir::{Attr, BlockId, Const, Function, Inst, Loc, Module, Op, Predicate, Type, Value};
 
 pub type Instructions = Vec<I<'static>>;
 
@@ -31,8 +31,8 @@ pub fn primitive_name(module: &Module, inst: &Inst) -> Option<String> {
 }
 
 impl Selector<'_, '_> {
-    /// A block's code, up to its terminator.
-    pub fn block(&mut self, block: BlockId) -> Result<Instructions, Diagnostic> {
+    /// A block's code, up to its terminator. `locs` gets the location of each instruction that serves an op.
+    pub fn block(&mut self, block: BlockId, locs: &mut Vec<Loc>) -> Result<Instructions, Diagnostic> {
         let mut code = Vec::with_capacity(self.schedule.steps[block].len());
         for &step in &self.schedule.steps[block] {
             let instruction = match step {
@@ -49,6 +49,11 @@ impl Selector<'_, '_> {
                 Step::Run(index) => self.inst(&self.function.blocks[block].insts[index], &mut code)?,
             };
             code.push(instruction);
+            match step {
+                Step::Run(index) => locs.resize(code.len(), self.function.blocks[block].insts[index].loc),
+                Step::Write(_) | Step::Drop => locs.resize(code.len(), locs.last().copied().unwrap_or_default()),
+                _ => {}
+            }
         }
         Ok(code)
     }

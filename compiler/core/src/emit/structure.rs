@@ -7,12 +7,14 @@ use super::code::{Code, Item, Label};
 use super::placement::Placement;
 use super::select::Instructions;
 use crate::ir::cfg::Cfg;
-use crate::ir::{BlockId, Function, Term};
+use crate::ir::{BlockId, Function, Loc, Term};
 
 /// A function whose instructions are selected. Only its edges and cold marks still matter.
 pub struct Graph {
     pub function: Function,
     pub code: SecondaryMap<BlockId, Instructions>,
+    /// Of the first instructions of each block. The rest serve its terminator.
+    pub locs: SecondaryMap<BlockId, Vec<Loc>>,
 }
 
 impl Graph {
@@ -93,7 +95,12 @@ impl Writer {
     }
 
     fn leaf(&mut self, block: BlockId, next: Next) {
-        std::mem::take(&mut self.graph.code[block]).into_iter().for_each(|instruction| self.code.plain(instruction));
+        let term_loc = self.graph.function.blocks[block].term_loc;
+        for (index, instruction) in std::mem::take(&mut self.graph.code[block]).into_iter().enumerate() {
+            self.code.locate(self.graph.locs[block].get(index).copied().unwrap_or(term_loc));
+            self.code.plain(instruction);
+        }
+        self.code.locate(term_loc);
         match &self.graph.function.blocks[block].term {
             Term::Return(_) => self.code.plain(Instruction::Return),
             Term::Jump(target) => self.go(block, target.block, next),

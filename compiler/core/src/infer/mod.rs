@@ -10,6 +10,7 @@
 
 mod calls;
 mod containers;
+mod describe;
 mod invoke;
 mod lattice;
 mod objects;
@@ -148,6 +149,7 @@ pub fn run(module: &mut Module, known: Known, assumed: &[(ObjId, Part)]) -> Resu
     if !refuted.is_empty() {
         return Err(refuted);
     }
+    describe::probes(&mut inference, module);
     rewrite::run(inference, module, &roots);
     Ok(())
 }

@@ -82,6 +82,8 @@ pub struct Module {
     pub exports: Vec<(String, FuncId)>,
     /// In `lowered`.
     pub image: Image,
+    /// Locations of `box` ops at which inference is to name the types that it finds. Only `inspect` asks.
+    pub probes: FxHashMap<Loc, Vec<String>>,
     names: FxHashMap<String, FuncId>,
 }
 

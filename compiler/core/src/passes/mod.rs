@@ -62,14 +62,35 @@ const PIPELINE: &[Pass] = &[
     optional("tidy", simplify_all),
     optional("recheck", |module, _| ranges::run(module)), // Small operands bound more results.
     optional("finish", simplify_all),
-    optional("twins", |module, _| calls::merge_twins(module)),
+    optional("late-twins", |module, _| calls::merge_twins(module)),
 ];
 
-pub fn optimize(mut module: Module, options: &Options) -> Result<Module, Diagnostic> {
+/// Each pass's name and whether it is optional, in the order in which they run.
+pub fn names() -> impl Iterator<Item = (&'static str, bool)> {
+    PIPELINE.iter().map(|pass| (pass.name, pass.is_optional))
+}
+
+/// The passes that can be switched off, in the order in which they run.
+pub fn optional_passes() -> impl Iterator<Item = &'static str> {
+    names().filter_map(|(name, is_optional)| is_optional.then_some(name))
+}
+
+pub fn optimize(module: Module, options: &Options) -> Result<Module, Diagnostic> {
+    optimize_watched(module, options, &mut |_, _| {})
+}
+
+/// Shows `watch` the module after each pass that runs.
+pub fn optimize_watched(
+    mut module: Module,
+    options: &Options,
+    watch: &mut dyn FnMut(&'static str, &Module),
+) -> Result<Module, Diagnostic> {
+    let is_off = |pass: &Pass| options.unoptimized || options.disabled_passes.iter().any(|name| name == pass.name);
     let known =
         Known::find(&module.heap).map_err(|name| Diagnostic::invalid(format!("the module has no class `{name}`")))?;
-    for pass in PIPELINE.iter().filter(|pass| !(pass.is_optional && options.unoptimized)) {
+    for pass in PIPELINE.iter().filter(|pass| !(pass.is_optional && is_off(pass))) {
         (pass.run)(&mut module, known);
+        watch(pass.name, &module);
         if options.verify {
             verify(&module)
                 .map_err(|fault| Diagnostic::internal(format!("invalid IR after `{}`, {fault}", pass.name)))?;

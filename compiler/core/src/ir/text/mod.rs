@@ -17,9 +17,10 @@ mod words;
 
 pub use parse::parse;
 pub(super) use print::reachable_objects;
-pub use print::{print, print_function};
+pub use print::{Printed, print, print_function, print_mapped};
 pub(super) use print_body::Quoter;
-pub(super) use words::{phase_name, type_name};
+pub(super) use words::phase_name;
+pub use words::type_name;
 
 /// Raised whenever text that an earlier compiler printed would be misread.
 const VERSION: i64 = 1;

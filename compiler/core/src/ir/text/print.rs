@@ -1,6 +1,7 @@
 //! Prints a module's records, function headers, constants and tables.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
@@ -22,7 +23,20 @@ macro_rules! put {
 }
 pub(super) use put;
 
+/// A module's text, with what its bytes came from.
+pub struct Printed {
+    pub text: String,
+    /// An offset within each op's line, in order.
+    pub locs: Vec<(usize, Loc)>,
+    /// In the module's order.
+    pub functions: Vec<Range<usize>>,
+}
+
 pub fn print(module: &Module) -> String {
+    print_mapped(module).text
+}
+
+pub fn print_mapped(module: &Module) -> Printed {
     let objects = reachable_objects(module);
     let mut printer = Printer::new(module);
     printer.locations = Some(LocationTable::default());
@@ -32,14 +46,18 @@ pub fn print(module: &Module) -> String {
     let stage = words::phase_name(module.phase);
     put!(printer, "module @module attributes {{stage = \"{stage}\", version = {VERSION}}} {{\n");
     printer.records();
+    let mut functions = Vec::new();
     for function in module.funcs.values() {
+        let start = printer.out.len();
         printer.function(function);
+        functions.push(start..printer.out.len());
     }
     printer.heap(&objects);
     printer.image();
     printer.out.push_str("}\n");
+    let locs = printer.locations.as_mut().map(|table| std::mem::take(&mut table.uses)).unwrap_or_default();
     printer.location_table();
-    printer.out
+    Printed { text: printer.out, locs, functions }
 }
 
 /// One function, for a reader: it has no locations, and objects go by their index in the heap.
@@ -78,6 +96,7 @@ pub fn reachable_objects(module: &Module) -> Vec<ObjId> {
 struct LocationTable {
     numbers: FxHashMap<Loc, usize>,
     order: Vec<Loc>,
+    uses: Vec<(usize, Loc)>,
 }
 
 pub struct Printer<'a> {
@@ -166,6 +185,7 @@ impl<'a> Printer<'a> {
 
     pub fn location(&mut self, loc: Loc) {
         let Some(table) = &mut self.locations else { return };
+        table.uses.push((self.out.len(), loc));
         let known = table.order.len();
         let mut link = loc;
         while let Some(span) = self.module.locations.get(link).filter(|_| !table.numbers.contains_key(&link)) {
