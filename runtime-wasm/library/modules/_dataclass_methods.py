@@ -42,6 +42,9 @@ class FrozenInstanceError(AttributeError):
 KEYWORD_ONLY = -1
 NOT_A_PARAMETER = -2
 
+# A function outside the core cannot return `UNBOUND`: to its caller that means that the arguments did not fit.
+_ABSENT = object()
+
 
 def make_init(
     qualname: str,
@@ -89,10 +92,11 @@ def _keywords_fit(parameters: Names, required: tuple[bool, ...], kwargs: Any, in
 @keyed("name", "position")
 def _argument(args: Values, kwargs: Any, name: str, position: int) -> Any:
     if int_eq(position, NOT_A_PARAMETER):
-        return UNBOUND
+        return _ABSENT
     if int_le(0, position) and int_lt(position, tuple_len(args)):
         return tuple_get(args, position)
-    return name_get(kwargs, name)
+    value = name_get(kwargs, name)
+    return _ABSENT if value is UNBOUND else value
 
 
 @keyed("names", "positions", "defaults", "factories", "frozen", "index")
@@ -111,7 +115,7 @@ def _store_fields(
         return
     name = tuple_get(names, index)
     value = _argument(args, kwargs, name, tuple_get(positions, index))
-    if value is UNBOUND:
+    if value is _ABSENT:
         factory = tuple_get(factories, index)
         value = tuple_get(defaults, index) if factory is None else factory()
     if frozen:
@@ -126,7 +130,7 @@ def _gather(
     args: Values, kwargs: Any, names: Names, positions: tuple[int, ...], defaults: Values, index: int
 ) -> Values:
     value = _argument(args, kwargs, tuple_get(names, index), tuple_get(positions, index))
-    if value is UNBOUND:
+    if value is _ABSENT:
         value = tuple_get(defaults, index)
     following = int_add(index, 1)
     if int_eq(following, tuple_len(names)):

@@ -9,7 +9,8 @@ import _dataclass_methods as _methods  # type: ignore[import-not-found]
 
 from pydmrtl.descriptors import Member
 from pydmrtl.errors import type_error, value_error
-from pydmrtl.generics import generic_alias
+from pydmrtl.functions import function_attribute
+from pydmrtl.generics import annotation_text, generic_alias
 from pydmrtl.intrinsics import UNBOUND, has_type, is_function, is_instance, type_lookup, type_of
 
 __all__ = [
@@ -249,11 +250,33 @@ def _process_class(cls: Any, options: _DataclassParams) -> Any:
     if options.match_args and "__match_args__" not in cls.__dict__:
         positional = _names([item for item in inputs if item.init and not item.kw_only])
         cls.__match_args__ = positional  # type: ignore[misc]
+    if not cls.__dict__.get("__doc__"):
+        cls.__doc__ = _Signature(cls, [item for item in inputs if item.init and options.init])
     if "__abstractmethods__" in cls.__dict__:
         from abc import update_abstractmethods
 
         update_abstractmethods(cls)
     return cls
+
+
+class _Signature:
+    """Stands for the generated `__doc__`, which is worked out when it is read since it evaluates annotations."""
+
+    def __init__(self, cls: Any, parameters: list[Field]) -> None:
+        self.name = cls.__name__
+        self.parameters = tuple(parameters)
+
+    def __get__(self, instance: Any, owner: Any = None) -> str:
+        positional = [_parameter_text(item) for item in self.parameters if not item.kw_only]
+        named = [_parameter_text(item) for item in self.parameters if item.kw_only]
+        return f"{self.name}({', '.join(positional + ['*'] + named if named else positional)})"
+
+
+def _parameter_text(item: Field) -> str:
+    text = f"{item.name}: {annotation_text(item.type).replace('typing.', '')}"
+    if item.default_factory is not MISSING:
+        return text + " = <factory>"
+    return text if item.default is MISSING else f"{text} = {item.default!r}"
 
 
 def _names(items: list[Field]) -> tuple[str, ...]:
@@ -452,7 +475,7 @@ def _retarget_super(member: Any, old: Any, new: Any) -> None:
         _retarget_super(member.__func__, old, new)
     elif is_function(member):
         _retarget_super(getattr(member, "__wrapped__", None), old, new)
-        for cell in getattr(member, "__closure__", None) or ():
+        for cell in function_attribute(member, "__closure__", ()):
             try:
                 if cell.cell_contents is old:
                     cell.cell_contents = new

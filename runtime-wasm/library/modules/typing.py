@@ -1,232 +1,188 @@
 """Type hints. Nothing enforces them, so these objects only describe themselves and serve as bases."""
 
-from abc import ABCMeta as _ABCMeta
+import _typing  # type: ignore[import-not-found]
+from _typing import _GenericAlias, _SpecialForm
 from typing import Any as _Any
 
-from pydmrtl.errors import type_error
-from pydmrtl.generics import Union as _UnionType
-from pydmrtl.generics import annotation_text
-from pydmrtl.intrinsics import UNBOUND, has_type, is_instance, is_subtype, object_new, type_lookup
+import _typing_classes as _classes  # type: ignore[import-not-found]
+
+from pydmrtl.errors import not_implemented, type_error
+from pydmrtl.generics import GenericAlias as _BuiltinAlias
+from pydmrtl.generics import Union as _Union
+from pydmrtl.generics import annotation_text, annotations_text, as_hints, checked_union
+from pydmrtl.intrinsics import has_type, is_instance, type_of
 
 TYPE_CHECKING = False
 
+ForwardRef = _typing.ForwardRef
+Generic = _typing.Generic
+NoDefault = _typing.NoDefault
+ParamSpec = _typing.ParamSpec
+ParamSpecArgs = _typing.ParamSpecArgs
+ParamSpecKwargs = _typing.ParamSpecKwargs
+TypeAliasType = _typing.TypeAliasType
+TypeVar = _typing.TypeVar
+TypeVarTuple = _typing.TypeVarTuple
+Union = _Union
+Unpack = _typing.Unpack
 
-def _as_arguments(item: _Any) -> tuple[_Any, ...]:
-    return item if has_type(item, tuple) else (item,)
+NamedTuple = _classes.NamedTuple
+Protocol = _classes.Protocol
+TypedDict = _classes.TypedDict
+get_protocol_members = _classes.get_protocol_members
+is_protocol = _classes.is_protocol
+is_typeddict = _classes.is_typeddict
+runtime_checkable = _classes.runtime_checkable
 
 
-class _Hint:
-    """What can be a member of a union."""
-
-    def __or__(self, other: _Any) -> _Any:
-        return _union((self, other))
-
-    def __ror__(self, other: _Any) -> _Any:
-        return _union((other, self))
+def _as_hints(item: _Any) -> tuple[_Any, ...]:
+    return tuple([_typing.checked_hint(hint, "Parameters to generic types must be types.") for hint in as_hints(item)])
 
 
-class _SpecialForm(_Hint):
-    def __init__(self, name: str) -> None:
-        self._name = self.__name__ = name
+class _SpecialGenericAlias(_typing.Hint):
+    """A name such as `List` or `Iterable`, which stands for the class that `find` gives."""
+
+    def __init__(self, name: str, count: int, find: _Any, defaults: int = 0) -> None:
+        self._name = self.__name__ = self.__qualname__ = name
+        self._count = count
+        self._defaults = defaults
+        self._find = find
+
+    @property
+    def __origin__(self) -> _Any:
+        return self._find()
 
     def __repr__(self) -> str:
         return "typing." + self._name
 
     def __getitem__(self, item: _Any) -> _Any:
-        if self is Optional:
-            return _union((item, None))
-        if self is Union:
-            return _union(_as_arguments(item))
-        return _GenericAlias(self, _as_arguments(item))
-
-    def __call__(self, *args: _Any, **kwargs: _Any) -> _Any:
-        type_error(f"Cannot instantiate {self!r}")
-
-    def __instancecheck__(self, instance: _Any) -> bool:
-        type_error(f"{self!r} cannot be used with isinstance()")
-
-
-class _ClassAlias(_SpecialForm):
-    """A name such as `List` or `Iterable`, which stands for a class."""
-
-    def __init__(self, name: str, builtin: _Any = None) -> None:
-        self._name = self.__name__ = name
-        self._builtin = builtin
-
-    @property
-    def __origin__(self) -> _Any:
-        if self._builtin is not None:
-            return self._builtin
-        import collections
-        from collections import abc
-
-        name = self._name
-        if name == "DefaultDict" or name == "Deque":
-            return collections.defaultdict if name == "DefaultDict" else collections.deque
-        if name == "Counter" or name == "OrderedDict" or name == "ChainMap":
-            return getattr(collections, name)
-        return getattr(abc, "Set" if name == "AbstractSet" else name)
+        if self is Callable:
+            return _CallableGenericAlias(self, _callable_hints(item))
+        hints = _as_hints(item)
+        if self._count - self._defaults <= len(hints) < self._count:
+            hints += (type_of(None),) * (self._count - len(hints))
+        if self._count >= 0 and len(hints) != self._count:
+            amount = "many" if len(hints) > self._count else "few"
+            type_error(f"Too {amount} arguments for {self!r}; actual {len(hints)}, expected {self._count}")
+        return _GenericAlias(self, hints)
 
     def __mro_entries__(self, bases: _Any) -> tuple[_Any, ...]:
-        return (self.__origin__,)
+        origin = self._find()
+        for base in bases:
+            subscripted = base._subscripted if is_instance(base, _GenericAlias) else base
+            if _classes.derives_from_generic(subscripted):
+                return (origin,)
+        last = [base for base in bases if is_instance(base, _typing.Hint)][-1]
+        is_last = self is (last._subscripted if is_instance(last, _GenericAlias) else last)
+        return (origin, Generic) if is_last else (origin,)
 
-    def __call__(self, *args: _Any, **kwargs: _Any) -> _Any:
-        if self._builtin is not None:
-            type_error(f"Type {self._name} cannot be instantiated; use {self._builtin.__name__}() instead")
-        return self.__origin__(*args, **kwargs)
-
-    def __instancecheck__(self, instance: _Any) -> bool:
-        return isinstance(instance, self.__origin__)
-
-    def __subclasscheck__(self, subclass: _Any) -> bool:
-        return issubclass(subclass, self.__origin__)
-
-
-class _GenericAlias(_Hint):
-    """A subscripted class or special form."""
-
-    def __init__(self, subscripted: _Any, arguments: tuple[_Any, ...]) -> None:
-        self._subscripted = subscripted
-        self.__args__ = arguments
-
-    @property
-    def __origin__(self) -> _Any:
-        return self._subscripted.__origin__ if is_instance(self._subscripted, _ClassAlias) else self._subscripted
-
-    @property
-    def __parameters__(self) -> tuple[_Any, ...]:
-        return _variables_in(self.__args__)
-
-    def __getitem__(self, item: _Any) -> _Any:
-        variables, values = self.__parameters__, _as_arguments(item)
-        if not variables:
-            type_error(f"{self!r} is not a generic class")
-        if len(values) != len(variables):
-            amount = "many" if len(values) > len(variables) else "few"
-            type_error(f"Too {amount} arguments for {self!r}; actual {len(values)}, expected {len(variables)}")
-        arguments = tuple([_substitute(argument, variables, values) for argument in self.__args__])
-        return _GenericAlias(self._subscripted, arguments)
-
-    def __getattr__(self, name: str) -> _Any:
-        if name[:2] == "__" and name != "__name__" and name != "__qualname__":
-            raise AttributeError(name)
-        return getattr(self._subscripted, name)
-
-    def __call__(self, *args: _Any, **kwargs: _Any) -> _Any:
-        return self._subscripted(*args, **kwargs)
-
-    def __mro_entries__(self, bases: _Any) -> tuple[_Any, ...]:
-        if self._subscripted is Generic:
-            # Naming `Generic` ahead of a base that derives from it would leave no consistent MRO.
-            seen = False
-            for base in bases:
-                if base is Protocol or (seen and has_type(base, _GenericAlias) and _is_generic(base._subscripted)):
-                    return ()
-                seen = seen or base is self
-        return (self.__origin__,)
+    def __call__(self, /, *args: _Any, **kwargs: _Any) -> _Any:
+        origin = self._find()
+        if origin.__module__ == "builtins":
+            type_error(f"Type {self._name} cannot be instantiated; use {origin.__name__}() instead")
+        return origin(*args, **kwargs)
 
     def __instancecheck__(self, instance: _Any) -> bool:
-        return self.__subclasscheck__(type(instance))
+        return isinstance(instance, self._find())
 
     def __subclasscheck__(self, subclass: _Any) -> bool:
-        type_error("Subscripted generics cannot be used with class and instance checks")
+        return issubclass(subclass._find() if has_type(subclass, _SpecialGenericAlias) else subclass, self._find())
+
+
+def _callable_hints(item: _Any) -> tuple[_Any, ...]:
+    if not has_type(item, tuple) or len(item) != 2:
+        type_error("Callable must be used as Callable[[arg, ...], result].")
+    return _as_hints((*item[0], item[1]) if has_type(item[0], list) else item)
+
+
+def _callable_parts(hints: tuple[_Any, ...]) -> tuple[_Any, _Any]:
+    first = hints[0]
+    is_whole = first is ... or has_type(first, ParamSpec) or get_origin(first) is Concatenate
+    return first if len(hints) == 2 and is_whole else list(hints[:-1]), hints[-1]
+
+
+class _CallableGenericAlias(_GenericAlias):
+    def copy_with(self, arguments: tuple[_Any, ...]) -> _Any:
+        flat = (*arguments[0], *arguments[1:]) if has_type(arguments[0], tuple) else arguments
+        return _CallableGenericAlias(self._subscripted, flat)
+
+    def __repr__(self) -> str:
+        return annotations_text(_callable_parts(self.__args__), "typing.Callable[", "]")
+
+
+class _LiteralGenericAlias(_GenericAlias):
+    def _typed_values(self) -> frozenset[_Any]:
+        return frozenset([(value, type_of(value)) for value in self.__args__])
 
     def __eq__(self, other: _Any) -> _Any:
-        if not has_type(other, _GenericAlias):
-            return NotImplemented
-        if self._subscripted is not other._subscripted or len(self.__args__) != len(other.__args__):
-            return False
-        if self._subscripted is Literal:
-            return all([argument in other.__args__ for argument in self.__args__])
-        return self.__args__ == other.__args__
+        return self._typed_values() == other._typed_values() if has_type(other, type_of(self)) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._subscripted) ^ len(self.__args__)
+        return hash(self._typed_values())
+
+
+def _literal(form: _Any, item: _Any) -> _Any:
+    values: list[_Any] = []
+    for part in as_hints(item):
+        for value in part.__args__ if has_type(part, _LiteralGenericAlias) else (part,):
+            if not [seen for seen in values if type_of(seen) is type_of(value) and seen == value]:
+                values.append(value)
+    return _LiteralGenericAlias(form, tuple(values))
+
+
+class _AnnotatedAlias(_GenericAlias):
+    def __init__(self, hint: _Any, metadata: tuple[_Any, ...]) -> None:
+        is_nested = has_type(hint, _AnnotatedAlias)
+        super().__init__(Annotated, hint.__args__ if is_nested else (hint,))
+        self.__metadata__: tuple[_Any, ...] = hint.__metadata__ + metadata if is_nested else metadata
+
+    @property
+    def __origin__(self) -> _Any:
+        return self.__args__[0]
+
+    def copy_with(self, arguments: tuple[_Any, ...]) -> _Any:
+        return _AnnotatedAlias(arguments[0], self.__metadata__)
+
+    def __call__(self, /, *args: _Any, **kwargs: _Any) -> _Any:
+        return self.__origin__(*args, **kwargs)
+
+    def __mro_entries__(self, bases: _Any) -> tuple[_Any, ...]:
+        return self.__args__
+
+    def __eq__(self, other: _Any) -> _Any:
+        if not has_type(other, _AnnotatedAlias):
+            return NotImplemented
+        return self.__args__ == other.__args__ and self.__metadata__ == other.__metadata__
+
+    def __hash__(self) -> int:
+        return hash((self.__args__, self.__metadata__))
 
     def __repr__(self) -> str:
-        shown = [annotation_text(argument) for argument in self.__args__]
-        return annotation_text(self._subscripted) + "[" + (", ".join(shown) or "()") + "]"
+        metadata = ", ".join([repr(value) for value in self.__metadata__])
+        return f"typing.Annotated[{annotation_text(self.__origin__)}, {metadata}]"
 
 
-def _union(members: tuple[_Any, ...]) -> _Any:
-    distinct = []
-    for member in members:
-        nested = has_type(member, _UnionType)
-        for part in member.__args__ if nested else (type(None) if member is None else member,):
-            if part not in distinct:
-                distinct.append(part)
-    if not distinct:
-        type_error("Cannot take a Union of no types.")
-    return distinct[0] if len(distinct) == 1 else object_new(_UnionType, tuple(distinct))
+def _annotated(form: _Any, item: _Any) -> _Any:
+    if not has_type(item, tuple) or len(item) < 2:
+        type_error("Annotated[...] should be used with at least two arguments (a type and an annotation).")
+    return _AnnotatedAlias(_typing.as_hint(item[0]), item[1:])
 
 
-def _variables_in(arguments: _Any) -> tuple[_Any, ...]:
-    found: list[_Any] = []
-    for argument in arguments:
-        if is_instance(argument, _Variable):
-            inner: tuple[_Any, ...] = (argument,)
-        elif has_type(argument, list):
-            inner = _variables_in(argument)
-        else:
-            inner = () if is_instance(argument, type) else _variables_in(getattr(argument, "__args__", ()))
-        found += [variable for variable in inner if variable not in found]
-    return tuple(found)
+def _optional(form: _Any, item: _Any) -> _Any:
+    return checked_union((_typing.checked_hint(item, "typing.Optional requires a single type."), None))
 
 
-def _substitute(argument: _Any, variables: tuple[_Any, ...], values: tuple[_Any, ...]) -> _Any:
-    if is_instance(argument, _Variable):
-        return values[variables.index(argument)]
-    if has_type(argument, list):
-        return [_substitute(item, variables, values) for item in argument]
-    if has_type(argument, _UnionType):
-        return _union(tuple([_substitute(item, variables, values) for item in argument.__args__]))
-    inner = _variables_in((argument,))
-    return argument[tuple([_substitute(variable, variables, values) for variable in inner])] if inner else argument
+class _AnyMeta(type):
+    def __instancecheck__(cls, instance: _Any) -> bool:
+        if cls is Any:
+            type_error("typing.Any cannot be used with isinstance()")
+        return is_instance(instance, cls)
+
+    def __repr__(cls) -> str:
+        return "typing.Any" if cls is Any else super().__repr__()
 
 
-class _Variable(_Hint):
-    def __init__(
-        self,
-        name: str,
-        *,
-        bound: _Any = None,
-        covariant: bool = False,
-        contravariant: bool = False,
-        infer_variance: bool = False,
-        default: _Any = None,
-    ) -> None:
-        if covariant and contravariant:
-            raise ValueError("Bivariant types are not supported.")
-        self.__name__ = name
-        self.__bound__ = bound
-        self.__covariant__ = covariant
-        self.__contravariant__ = contravariant
-        self.__infer_variance__ = infer_variance
-        self.__default__ = default
-
-    def __repr__(self) -> str:
-        if self.__infer_variance__:
-            return self.__name__
-        return ("+" if self.__covariant__ else "-" if self.__contravariant__ else "~") + self.__name__
-
-
-class TypeVar(_Variable):
-    """A type variable."""
-
-    def __init__(self, name: str, *constraints: _Any, **options: _Any) -> None:
-        if len(constraints) == 1:
-            type_error("A single constraint is not allowed")
-        super().__init__(name, **options)
-        if constraints and self.__bound__ is not None:
-            type_error("Constraints cannot be combined with bound=...")
-        self.__constraints__ = constraints
-
-
-class ParamSpec(_Variable):
-    """A variable that stands for a function's parameters."""
-
-
-class Any:
+class Any(metaclass=_AnyMeta):
     """The type that is compatible with every other."""
 
     def __new__(cls, *args: _Any, **kwargs: _Any) -> _Any:
@@ -235,92 +191,34 @@ class Any:
         return object.__new__(cls)
 
 
-class Generic:
-    """A base that makes a class subscriptable."""
-
-    __slots__ = ()
-
-    def __class_getitem__(cls, item: _Any) -> _Any:
-        return _GenericAlias(cls, _as_arguments(item))
-
-
-def _is_generic(value: _Any) -> bool:
-    return is_instance(value, type) and is_subtype(value, Generic)
-
-
-# What a class's dict holds without its author having asked for it.
-_NOT_MEMBERS = (
-    "__abstractmethods__",
-    "__annotate_func__",
-    "__annotations__",
-    "__annotations_cache__",
-    "__dict__",
-    "__doc__",
-    "__firstlineno__",
-    "__init__",
-    "__module__",
-    "__orig_bases__",
-    "__slots__",
-    "__static_attributes__",
-    "__type_params__",
-    "__weakref__",
-    "_abc_registry",
-    "_protocol_members",
-)
-
-
-class _ProtocolMeta(_ABCMeta):
-    def __instancecheck__(cls, instance: _Any) -> bool:
-        if super().__subclasscheck__(type(instance)):
-            return True
-        return _is_protocol(cls) and all([hasattr(instance, name) for name in _checked_members(cls)])
-
-    def __subclasscheck__(cls, subclass: _Any) -> bool:
-        if super().__subclasscheck__(subclass):
-            return True
-        return _is_protocol(cls) and all([type_lookup(subclass, name) is not UNBOUND for name in _checked_members(cls)])
-
-
-class Protocol(Generic, metaclass=_ProtocolMeta):
-    """A base for classes that describe an interface by its members."""
-
-    __slots__ = ()
-
-
-def _is_protocol(cls: _Any) -> bool:
-    return Protocol in cls.__bases__
-
-
-def _checked_members(cls: _Any) -> _Any:
-    members = getattr(cls, "_protocol_members", None)
-    if members is None:
-        type_error("Instance and class checks can only be used with @runtime_checkable protocols")
-    return members
-
-
-def runtime_checkable(cls: _Any) -> _Any:
-    """Lets `isinstance` test for a protocol's members."""
-    if not _is_protocol(cls):
-        type_error(f"@runtime_checkable can be only applied to protocol classes, got {cls!r}")
-    members: list[str] = []
-    for base in cls.__mro__:
-        if _is_protocol(base):
-            annotate = base.__dict__.get("__annotate_func__")
-            annotated = base.__dict__.get("__annotations__", ()) if annotate is None else annotate(4)
-            members += [name for name in list(base.__dict__) + list(annotated) if name not in _NOT_MEMBERS]
-    cls._protocol_members = tuple(members)
-    return cls
-
-
-class NewType(_Hint):
+class NewType(_typing.Hint):
     """A distinct name for a type. Calling it gives its argument."""
 
     def __init__(self, name: str, tp: _Any) -> None:
         self.__name__ = self.__qualname__ = name
+        self.__module__ = "__main__"
         self.__supertype__ = tp
 
     def __call__(self, value: _Any, /) -> _Any:
         return value
+
+    def __repr__(self) -> str:
+        return f"{self.__module__}.{self.__qualname__}"
+
+
+class IO:
+    __slots__ = ()
+
+    def __class_getitem__(cls, item: _Any) -> _Any:
+        return _GenericAlias(cls, _as_hints(item))
+
+
+class BinaryIO(IO):
+    __slots__ = ()
+
+
+class TextIO(IO):
+    __slots__ = ()
 
 
 def cast(typ: _Any, val: _Any) -> _Any:
@@ -367,79 +265,150 @@ def no_type_check(arg: _Any) -> _Any:
     return arg
 
 
+def reveal_type(obj: _Any, /) -> _Any:
+    import sys
+
+    print(f"Runtime type is {type_of(obj).__name__!r}", file=sys.stderr)
+    return obj
+
+
+def dataclass_transform(**options: _Any) -> _Any:
+    def decorate(target: _Any) -> _Any:
+        target.__dataclass_transform__ = options
+        return target
+
+    return decorate
+
+
 def get_origin(tp: _Any) -> _Any:
-    if has_type(tp, _UnionType):
-        return Union
-    return None if is_instance(tp, type) else getattr(tp, "__origin__", None)
+    return Union if has_type(tp, _Union) else Annotated if has_type(tp, _AnnotatedAlias) else _typing.origin_of(tp)
 
 
 def get_args(tp: _Any) -> _Any:
-    return () if is_instance(tp, type) else getattr(tp, "__args__", ())
+    if has_type(tp, _AnnotatedAlias):
+        return tp.__args__ + tp.__metadata__
+    if not is_instance(tp, _GenericAlias) and not is_instance(tp, _BuiltinAlias) and not has_type(tp, _Union):
+        return ()
+    return _callable_parts(tp.__args__) if type_of(tp).__name__ == "_CallableGenericAlias" else tp.__args__
 
 
-Annotated = _SpecialForm("Annotated")
-ClassVar = _SpecialForm("ClassVar")
-Concatenate = _SpecialForm("Concatenate")
-Final = _SpecialForm("Final")
-Literal = _SpecialForm("Literal")
+def _resolved(hint: _Any, names: dict[str, _Any], keeps_extras: bool) -> _Any:
+    """The hint with its forward references looked up in `names`."""
+    hint = _typing.as_hint(hint)
+    if has_type(hint, ForwardRef):
+        if hint.__forward_arg__ not in names:
+            not_implemented(f"get_type_hints() needs eval() for the annotation {hint.__forward_arg__!r}")
+        return _resolved(names[hint.__forward_arg__], names, keeps_extras)
+    if has_type(hint, _Union):
+        return checked_union([_resolved(member, names, keeps_extras) for member in hint.__args__])
+    if has_type(hint, _BuiltinAlias):
+        parts = [None if part is None else _resolved(part, names, keeps_extras) for part in hint.__args__]
+        return hint if hint.__unpacked__ else _BuiltinAlias(hint.__origin__, tuple(parts))
+    if not is_instance(hint, _GenericAlias) or has_type(hint, _LiteralGenericAlias):
+        return hint
+    hints = tuple([_resolved(part, names, keeps_extras) for part in hint.__args__])
+    is_extra = hint._subscripted in (Annotated, Required, NotRequired, ReadOnly)
+    return hints[0] if is_extra and not keeps_extras else hint.copy_with(hints)
+
+
+def get_type_hints(obj: _Any, globalns: _Any = None, localns: _Any = None, include_extras: bool = False) -> _Any:
+    """A quoted annotation must be a name: that of the class itself, or one in the namespaces given."""
+    hints = {}
+    owners = obj.__mro__[::-1] if is_instance(obj, type) else (obj,)
+    for owner in owners:
+        annotations = getattr(owner, "__annotations__", None)
+        if annotations is None and not callable(owner):
+            type_error(f"{obj!r} is not a module, class, method, or function.")
+        names = {owner.__name__: owner} if is_instance(owner, type) else {}
+        names.update(globalns or {})
+        names.update(localns or {})
+        for name, hint in (annotations or {}).items():
+            hints[name] = _resolved(hint, names, include_extras)
+    return hints
+
+
+def _abc(name: str) -> _Any:
+    from collections import abc
+
+    return getattr(abc, name)
+
+
+def _collection(name: str) -> _Any:
+    import collections
+
+    return getattr(collections, name)
+
+
+def _context_manager(is_async: bool) -> _Any:
+    import contextlib
+
+    return contextlib.AbstractAsyncContextManager if is_async else contextlib.AbstractContextManager
+
+
+Annotated = _SpecialForm("Annotated", _annotated)
+Concatenate = _SpecialForm("Concatenate", lambda form, item: _GenericAlias(form, _as_hints(item)))
+Literal = _SpecialForm("Literal", _literal)
+Optional = _SpecialForm("Optional", _optional)
+ClassVar = _SpecialForm("ClassVar", _typing.of_one_type)
+Final = _SpecialForm("Final", _typing.of_one_type)
+NotRequired = _SpecialForm("NotRequired", _typing.of_one_type)
+ReadOnly = _SpecialForm("ReadOnly", _typing.of_one_type)
+Required = _SpecialForm("Required", _typing.of_one_type)
+TypeGuard = _SpecialForm("TypeGuard", _typing.of_one_type)
+TypeIs = _SpecialForm("TypeIs", _typing.of_one_type)
 LiteralString = _SpecialForm("LiteralString")
 Never = _SpecialForm("Never")
 NoReturn = _SpecialForm("NoReturn")
-NotRequired = _SpecialForm("NotRequired")
-Optional = _SpecialForm("Optional")
-ReadOnly = _SpecialForm("ReadOnly")
-Required = _SpecialForm("Required")
 Self = _SpecialForm("Self")
 TypeAlias = _SpecialForm("TypeAlias")
-TypeGuard = _SpecialForm("TypeGuard")
-TypeIs = _SpecialForm("TypeIs")
-Union = _SpecialForm("Union")
-Unpack = _SpecialForm("Unpack")
 
-Dict = _ClassAlias("Dict", dict)
-FrozenSet = _ClassAlias("FrozenSet", frozenset)
-List = _ClassAlias("List", list)
-Set = _ClassAlias("Set", set)
-Tuple = _ClassAlias("Tuple", tuple)
-Type = _ClassAlias("Type", type)
+Dict = _SpecialGenericAlias("Dict", 2, lambda: dict)
+FrozenSet = _SpecialGenericAlias("FrozenSet", 1, lambda: frozenset)
+List = _SpecialGenericAlias("List", 1, lambda: list)
+Set = _SpecialGenericAlias("Set", 1, lambda: set)
+Tuple = _SpecialGenericAlias("Tuple", -1, lambda: tuple)
+Type = _SpecialGenericAlias("Type", 1, lambda: type)
 
-AbstractSet = _ClassAlias("AbstractSet")
-AsyncGenerator = _ClassAlias("AsyncGenerator")
-AsyncIterable = _ClassAlias("AsyncIterable")
-AsyncIterator = _ClassAlias("AsyncIterator")
-Awaitable = _ClassAlias("Awaitable")
-Callable = _ClassAlias("Callable")
-ChainMap = _ClassAlias("ChainMap")
-Collection = _ClassAlias("Collection")
-Container = _ClassAlias("Container")
-Coroutine = _ClassAlias("Coroutine")
-Counter = _ClassAlias("Counter")
-DefaultDict = _ClassAlias("DefaultDict")
-Deque = _ClassAlias("Deque")
-Generator = _ClassAlias("Generator")
-Hashable = _ClassAlias("Hashable")
-ItemsView = _ClassAlias("ItemsView")
-Iterable = _ClassAlias("Iterable")
-Iterator = _ClassAlias("Iterator")
-KeysView = _ClassAlias("KeysView")
-Mapping = _ClassAlias("Mapping")
-MutableMapping = _ClassAlias("MutableMapping")
-MutableSequence = _ClassAlias("MutableSequence")
-MutableSet = _ClassAlias("MutableSet")
-OrderedDict = _ClassAlias("OrderedDict")
-Reversible = _ClassAlias("Reversible")
-Sequence = _ClassAlias("Sequence")
-Sized = _ClassAlias("Sized")
-ValuesView = _ClassAlias("ValuesView")
+ChainMap = _SpecialGenericAlias("ChainMap", 2, lambda: _collection("ChainMap"))
+Counter = _SpecialGenericAlias("Counter", 1, lambda: _collection("Counter"))
+DefaultDict = _SpecialGenericAlias("DefaultDict", 2, lambda: _collection("defaultdict"))
+Deque = _SpecialGenericAlias("Deque", 1, lambda: _collection("deque"))
+OrderedDict = _SpecialGenericAlias("OrderedDict", 2, lambda: _collection("OrderedDict"))
 
-IO = _SpecialForm("IO")
-BinaryIO = _SpecialForm("BinaryIO")
-TextIO = _SpecialForm("TextIO")
-ContextManager = _SpecialForm("ContextManager")
-SupportsAbs = _SpecialForm("SupportsAbs")
-SupportsFloat = _SpecialForm("SupportsFloat")
-SupportsIndex = _SpecialForm("SupportsIndex")
-SupportsInt = _SpecialForm("SupportsInt")
+AbstractSet = _SpecialGenericAlias("AbstractSet", 1, lambda: _abc("Set"))
+AsyncGenerator = _SpecialGenericAlias("AsyncGenerator", 2, lambda: _abc("AsyncGenerator"), 1)
+AsyncIterable = _SpecialGenericAlias("AsyncIterable", 1, lambda: _abc("AsyncIterable"))
+AsyncIterator = _SpecialGenericAlias("AsyncIterator", 1, lambda: _abc("AsyncIterator"))
+Awaitable = _SpecialGenericAlias("Awaitable", 1, lambda: _abc("Awaitable"))
+Callable = _SpecialGenericAlias("Callable", 2, lambda: _abc("Callable"))
+Collection = _SpecialGenericAlias("Collection", 1, lambda: _abc("Collection"))
+Container = _SpecialGenericAlias("Container", 1, lambda: _abc("Container"))
+Coroutine = _SpecialGenericAlias("Coroutine", 3, lambda: _abc("Coroutine"))
+Generator = _SpecialGenericAlias("Generator", 3, lambda: _abc("Generator"), 2)
+Hashable = _SpecialGenericAlias("Hashable", 0, lambda: _abc("Hashable"))
+ItemsView = _SpecialGenericAlias("ItemsView", 2, lambda: _abc("ItemsView"))
+Iterable = _SpecialGenericAlias("Iterable", 1, lambda: _abc("Iterable"))
+Iterator = _SpecialGenericAlias("Iterator", 1, lambda: _abc("Iterator"))
+KeysView = _SpecialGenericAlias("KeysView", 1, lambda: _abc("KeysView"))
+Mapping = _SpecialGenericAlias("Mapping", 2, lambda: _abc("Mapping"))
+MappingView = _SpecialGenericAlias("MappingView", 1, lambda: _abc("MappingView"))
+MutableMapping = _SpecialGenericAlias("MutableMapping", 2, lambda: _abc("MutableMapping"))
+MutableSequence = _SpecialGenericAlias("MutableSequence", 1, lambda: _abc("MutableSequence"))
+MutableSet = _SpecialGenericAlias("MutableSet", 1, lambda: _abc("MutableSet"))
+Reversible = _SpecialGenericAlias("Reversible", 1, lambda: _abc("Reversible"))
+Sequence = _SpecialGenericAlias("Sequence", 1, lambda: _abc("Sequence"))
+Sized = _SpecialGenericAlias("Sized", 0, lambda: _abc("Sized"))
+ValuesView = _SpecialGenericAlias("ValuesView", 1, lambda: _abc("ValuesView"))
+AsyncContextManager = _SpecialGenericAlias("AsyncContextManager", -1, lambda: _context_manager(True))
+ContextManager = _SpecialGenericAlias("ContextManager", -1, lambda: _context_manager(False))
+
+SupportsAbs = _classes.supports("SupportsAbs", "__abs__", True)
+SupportsBytes = _classes.supports("SupportsBytes", "__bytes__")
+SupportsComplex = _classes.supports("SupportsComplex", "__complex__")
+SupportsFloat = _classes.supports("SupportsFloat", "__float__")
+SupportsIndex = _classes.supports("SupportsIndex", "__index__")
+SupportsInt = _classes.supports("SupportsInt", "__int__")
+SupportsRound = _classes.supports("SupportsRound", "__round__", True)
 
 AnyStr = TypeVar("AnyStr", bytes, str)
 Text = str

@@ -41,6 +41,9 @@ DICT_SLOT = ".dict"
 DOT = 46
 SLASH = 47
 
+keeps_searched_object = False
+"""The linker sets this if the program reads an attribute `obj`. Otherwise an error need not hold the instance."""
+
 
 @inline
 @split("found")
@@ -114,6 +117,19 @@ def no_attribute(class_name: str, name: str) -> NoReturn:
 
 
 @inline
+def lacks_attribute(instance: Any, class_name: str, name: str) -> NoReturn:
+    global keeps_searched_object
+    if keeps_searched_object:
+        no_attribute_on(instance, name)
+    no_attribute(class_name, name)
+
+
+@outline
+def no_attribute_on(instance: Any, name: str) -> NoReturn:
+    raise AttributeError(f"'{type_name(instance)}' object has no attribute '{name}'", name=name, obj=instance)
+
+
+@inline
 @split("instance")
 @keyed("name")
 def get_attr(instance: Any, name: str) -> Any:
@@ -122,7 +138,7 @@ def get_attr(instance: Any, name: str) -> Any:
         return get_hooked(instance, name)
     value = object_lookup(instance, name)
     if value is UNBOUND:
-        no_attribute(cls._class_name, name)
+        lacks_attribute(instance, cls._class_name, name)
     return value
 
 
@@ -220,6 +236,11 @@ def descriptor_set(found: Any, instance: Any, value: Any) -> None:
         attribute_error("__set__", "__set__")
 
 
+def descriptor_delete(found: Any, instance: Any) -> None:
+    if call_special(found, "__delete__", instance) is UNBOUND:
+        attribute_error("__delete__", "__delete__")
+
+
 @outline
 def cannot_store(class_name: str, name: str, on_class: bool) -> NoReturn:
     if on_class:
@@ -294,9 +315,7 @@ def object_del_attr(instance: Any, name: str) -> None:
     cls = type_of(instance)
     found = type_lookup(cls, name)
     if found is not UNBOUND and is_data_descriptor(found):
-        if call_special(found, "__delete__", instance) is UNBOUND:
-            attribute_error("__delete__", "__delete__")
-        return
+        return descriptor_delete(found, instance)
     if own_attr(instance, name) is UNBOUND:
         if int_lt(slot_index(cls, DICT_SLOT), 0):
             cannot_store(cls._class_name, name, found is not UNBOUND)
@@ -317,10 +336,23 @@ def attribute_name(name: Any) -> str:
     return name if has_type(name, str) else as_str(name)
 
 
+@inline
+@keyed("name")
+def is_reserved(instance: Any, name: str) -> bool:
+    """Whether a name that the program computed is that of one of the library's own entries or slots."""
+    if not is_hidden(name):
+        return False
+    return type_lookup(type_of(instance), name) is not UNBOUND or int_le(0, slot_index(type_of(instance), name))
+
+
 @builtin("getattr")
 @inline
 @keyed("name")
 def builtin_getattr(instance: Any, name: Any, default: Any = UNBOUND, /) -> Any:
+    if is_reserved(instance, attribute_name(name)):
+        if default is UNBOUND:
+            no_attribute(type_name(instance), name)
+        return default
     if default is UNBOUND:
         return get_attr(instance, attribute_name(name))
     value = get_attr_or_unbound(instance, attribute_name(name))
@@ -330,19 +362,24 @@ def builtin_getattr(instance: Any, name: Any, default: Any = UNBOUND, /) -> Any:
 @builtin("hasattr")
 @keyed("name")
 def builtin_hasattr(instance: Any, name: Any, /) -> bool:
-    return get_attr_or_unbound(instance, attribute_name(name)) is not UNBOUND
+    exact = attribute_name(name)
+    return not is_reserved(instance, exact) and get_attr_or_unbound(instance, exact) is not UNBOUND
 
 
 @builtin("setattr")
 @inline
 @keyed("name")
 def builtin_setattr(instance: Any, name: Any, value: Any, /) -> None:
+    if is_reserved(instance, attribute_name(name)):
+        raise NotImplementedError(f"an attribute named '{name}' is not supported")
     set_attr(instance, attribute_name(name), value)
 
 
 @builtin("delattr")
 @keyed("name")
 def builtin_delattr(instance: Any, name: Any, /) -> None:
+    if is_reserved(instance, attribute_name(name)):
+        no_attribute(type_name(instance), name)
     del_attr(instance, attribute_name(name))
 
 
@@ -361,7 +398,7 @@ def class_names(cls: Any) -> set[str]:
 
 
 def default_dir(instance: Any) -> list[str]:
-    if has_type(instance, Module):
+    if is_instance(instance, Module):
         return module_names(instance)
     if is_instance(instance, type):
         return list(class_names(instance))

@@ -4,6 +4,7 @@ from typing import Any, NoReturn
 
 from .calls import call_found, call_special
 from .errors import type_error, type_error_about, type_name
+from .functions import Function
 from .intrinsics import (
     UNBOUND,
     float_add,
@@ -135,6 +136,13 @@ def apply_inplace_add(left: Any, right: Any) -> Any:
         return int_add(left, right)
     if has_type(left, float) and has_type(right, float):
         return float_add(left, right)
+    if has_type(left, list):
+        # Concatenation is CPython's last resort, even in place.
+        reflected = type_lookup(type_of(right), "__radd__")
+        if has_type(reflected, Function):
+            result = call_found(reflected, right, "__radd__", left)
+            if result is not NotImplemented:
+                return result
     return inplace(left, right, "__iadd__", "__add__", "__radd__", "+=")
 
 

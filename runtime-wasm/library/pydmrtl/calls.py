@@ -8,11 +8,13 @@ from .classes import allocate, no_arguments
 from .descriptors import StaticMethod
 from .dicts import dict_lookup, dict_store
 from .errors import type_error, type_error_about, type_name
+from .finalizers import watch_for_finalizer
 from .functions import Detached, Function, Method, MethodDescriptor, describe_callable
 from .intrinsics import (
     UNBOUND,
     dict_len,
     has_type,
+    int_eq,
     int_lt,
     invoke,
     invoke_method,
@@ -143,8 +145,9 @@ def construct(cls: Any, *args: Any) -> Any:
             return instance
     else:
         instance = call_bound(constructor_of(new, cls), cls, *args)
-        if cls is type or not is_instance(instance, cls):
+        if (cls is type and int_eq(tuple_len(positional(*args)), 1)) or not is_instance(instance, cls):
             return instance
+        watch_for_finalizer(instance, cls)
     init = type_lookup(type_of(instance), "__init__")
     if init is not type_lookup(object, "__init__"):
         check_initializer(call_found(init, instance, "__init__", *args))
@@ -162,8 +165,9 @@ def construct_unpacked(cls: Any, args: tuple[Any, ...], kwargs: Any) -> Any:
             return instance
     else:
         instance = call_unpacked(constructor_of(new, cls), tuple_concat((cls,), args), kwargs)
-        if cls is type or not is_instance(instance, cls):
+        if (cls is type and int_eq(tuple_len(args), 1)) or not is_instance(instance, cls):
             return instance
+        watch_for_finalizer(instance, cls)
     init = type_lookup(type_of(instance), "__init__")
     if init is not type_lookup(object, "__init__"):
         check_initializer(call_unpacked(descriptor_get(init, instance, type_of(instance)), args, kwargs))

@@ -2,13 +2,14 @@
 
 from typing import Any, NoReturn
 
-from .attributes import get_attr_or_unbound, no_attribute
+from .attributes import get_attr, get_attr_or_unbound, instance_dict, needed_dict, no_attribute, own_attr
 from .calls import call, call_unpacked
 from .classes import qualified_name
 from .errors import attribute_error, type_error, type_name
-from .functions import Method
-from .intrinsics import UNBOUND, invoke, object_new, slot_get, slot_index, slot_set, type_of
-from .markers import Small, builtin, getter, inline, outline
+from .functions import Function, Method
+from .generics import generic_alias
+from .intrinsics import UNBOUND, has_type, invoke, name_set, object_new, slot_get, slot_index, slot_set, type_of
+from .markers import Small, builtin, getter, inline, keyed, outline
 
 
 @builtin("getset_descriptor", public=False, final=True)
@@ -27,7 +28,19 @@ class Getter:
         invoke(write, instance, value)
 
     def __delete__(self, instance: Any, /) -> None:
-        not_writable(self._getter_name, type_name(instance))
+        name = self._getter_name
+        if self._getter_write is None:
+            not_writable(name, type_name(instance))
+        if name == "__dict__":
+            invoke(self._getter_write, instance, {})
+        elif has_type(instance, Function) and name != "__name__" and name != "__qualname__":
+            invoke(self._getter_write, instance, {} if name == "__annotations__" else None)
+        else:
+            type_error(f"cannot delete '{name}' attribute of '{type_name(instance)}' objects")
+
+    @getter
+    def __name__(self) -> str:
+        return self._getter_name
 
 
 @outline
@@ -88,6 +101,13 @@ def is_abstract(function: Any) -> bool:
     return flag is not UNBOUND and bool(flag)
 
 
+@keyed("name")
+def wrapper_attribute(wrapper: Any, name: str) -> Any:
+    """CPython copies these from the function at once, which would cost every `staticmethod` a dict."""
+    value = own_attr(wrapper, name)
+    return get_attr(wrapper._wrapped, name) if value is UNBOUND else value
+
+
 @builtin("staticmethod", has_dict=True)
 class StaticMethod:
     _wrapped: Any
@@ -112,9 +132,50 @@ class StaticMethod:
     def __wrapped__(self) -> Any:
         return self._wrapped
 
+    def __repr__(self) -> str:
+        return f"<staticmethod({self._wrapped!r})>"
+
+    def __class_getitem__(cls, item: Any, /) -> Any:
+        return generic_alias(cls, item)
+
+    @getter
+    def __dict__(self) -> Any:
+        return instance_dict(self)
+
     @getter
     def __name__(self) -> Any:
-        return self._wrapped.__name__
+        return wrapper_attribute(self, "__name__")
+
+    def _set___name__(self, value: Any) -> None:
+        name_set(needed_dict(self), "__name__", value)
+
+    @getter
+    def __qualname__(self) -> Any:
+        return wrapper_attribute(self, "__qualname__")
+
+    def _set___qualname__(self, value: Any) -> None:
+        name_set(needed_dict(self), "__qualname__", value)
+
+    @getter
+    def __module__(self) -> Any:
+        return wrapper_attribute(self, "__module__")
+
+    def _set___module__(self, value: Any) -> None:
+        name_set(needed_dict(self), "__module__", value)
+
+    @getter
+    def __doc__(self) -> Any:
+        return wrapper_attribute(self, "__doc__")
+
+    def _set___doc__(self, value: Any) -> None:
+        name_set(needed_dict(self), "__doc__", value)
+
+    @getter
+    def __annotations__(self) -> Any:
+        return wrapper_attribute(self, "__annotations__")
+
+    def _set___annotations__(self, value: Any) -> None:
+        name_set(needed_dict(self), "__annotations__", value)
 
     @getter
     def __isabstractmethod__(self) -> bool:
@@ -143,9 +204,50 @@ class ClassMethod:
     def __wrapped__(self) -> Any:
         return self._wrapped
 
+    def __repr__(self) -> str:
+        return f"<classmethod({self._wrapped!r})>"
+
+    def __class_getitem__(cls, item: Any, /) -> Any:
+        return generic_alias(cls, item)
+
+    @getter
+    def __dict__(self) -> Any:
+        return instance_dict(self)
+
     @getter
     def __name__(self) -> Any:
-        return self._wrapped.__name__
+        return wrapper_attribute(self, "__name__")
+
+    def _set___name__(self, value: Any) -> None:
+        name_set(needed_dict(self), "__name__", value)
+
+    @getter
+    def __qualname__(self) -> Any:
+        return wrapper_attribute(self, "__qualname__")
+
+    def _set___qualname__(self, value: Any) -> None:
+        name_set(needed_dict(self), "__qualname__", value)
+
+    @getter
+    def __module__(self) -> Any:
+        return wrapper_attribute(self, "__module__")
+
+    def _set___module__(self, value: Any) -> None:
+        name_set(needed_dict(self), "__module__", value)
+
+    @getter
+    def __doc__(self) -> Any:
+        return wrapper_attribute(self, "__doc__")
+
+    def _set___doc__(self, value: Any) -> None:
+        name_set(needed_dict(self), "__doc__", value)
+
+    @getter
+    def __annotations__(self) -> Any:
+        return wrapper_attribute(self, "__annotations__")
+
+    def _set___annotations__(self, value: Any) -> None:
+        name_set(needed_dict(self), "__annotations__", value)
 
     @getter
     def __isabstractmethod__(self) -> bool:
@@ -175,20 +277,20 @@ class Property:
             return self
         function = self._property_get
         if function is None:
-            property_lacks(self._property_name, type_of(instance)._class_qualname, "getter")
+            property_lacks(property_name(self), type_of(instance)._class_qualname, "getter")
         return call(function, instance)
 
     @inline
     def __set__(self, instance: Any, value: Any, /) -> None:
         function = self._property_set
         if function is None:
-            property_lacks(self._property_name, type_of(instance)._class_qualname, "setter")
+            property_lacks(property_name(self), type_of(instance)._class_qualname, "setter")
         call(function, instance, value)
 
     def __delete__(self, instance: Any, /) -> None:
         function = self._property_delete
         if function is None:
-            property_lacks(self._property_name, type_of(instance)._class_qualname, "deleter")
+            property_lacks(property_name(self), type_of(instance)._class_qualname, "deleter")
         call(function, instance)
 
     def __set_name__(self, owner: Any, name: Any, /) -> None:
@@ -208,7 +310,12 @@ class Property:
 
     @getter
     def __name__(self) -> Any:
+        if self._property_name is None and self._property_get is None:
+            no_attribute("property", "__name__")
         return self._property_get.__name__ if self._property_name is None else self._property_name
+
+    def _set___name__(self, value: Any) -> None:
+        self._property_name = value
 
     @getter
     def __doc__(self) -> Any:
@@ -236,3 +343,8 @@ class Property:
 def property_lacks(name: Any, class_name: str, part: str) -> NoReturn:
     named = "" if name is None else f" '{name}'"
     raise AttributeError(f"property{named} of '{class_name}' object has no {part}")
+
+
+def property_name(descriptor: Any) -> Any:
+    name, function = descriptor._property_name, descriptor._property_get
+    return function._function_code._code_name if name is None and has_type(function, Function) else name

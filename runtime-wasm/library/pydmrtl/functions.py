@@ -4,7 +4,8 @@ from typing import Any
 
 from .attributes import get_attr, instance_dict, object_lookup
 from .calls import call_unpacked
-from .errors import type_error, type_name, value_error
+from .class_building import replace_dict
+from .errors import not_implemented, type_error, type_name, value_error
 from .intrinsics import (
     UNBOUND,
     has_type,
@@ -16,6 +17,8 @@ from .markers import Small, builtin, getter, inline, keyed
 from .objects import address_text
 from .operators import hash_of
 from .primitives.system import address_of
+
+CAPTURES_CELLS = 4
 
 
 @builtin("code", public=False, final=True)
@@ -57,12 +60,23 @@ class Code:
 class Cell:
     _contents: Any
 
+    def __new__(cls, contents: Any = UNBOUND, /) -> Any:
+        return object_new(Cell, contents)
+
+    def __repr__(self) -> str:
+        value = self._contents
+        held = "empty" if value is UNBOUND else f"{type_name(value)} object at {address_text(value)}"
+        return f"<cell at {address_text(self)}: {held}>"
+
     @getter
     def cell_contents(self) -> Any:
         value = self._contents
         if value is UNBOUND:
             value_error("Cell is empty")
         return value
+
+    def _set_cell_contents(self, value: Any) -> None:
+        self._contents = value
 
 
 @inline
@@ -81,6 +95,10 @@ def override(function: Any, name: str, value: Any) -> None:
     if overrides is UNBOUND:
         overrides = function._function_overrides = {}
     name_set(overrides, name, value)
+
+
+def record_closure(function: Any, cells: tuple[Any, ...]) -> None:
+    override(function, "__closure__", cells)
 
 
 @builtin("function", public=False, final=True, has_dict=True)
@@ -184,8 +202,18 @@ class Function:
         override(self, "__type_params__", value)
 
     @getter
+    def __closure__(self) -> Any:
+        cells = function_attribute(self, "__closure__", None)
+        if cells is None and self._function_code._code_flags & CAPTURES_CELLS:
+            not_implemented("__closure__ is supported only in the file that defines the function")
+        return cells
+
+    @getter
     def __dict__(self) -> Any:
         return instance_dict(self)
+
+    def _set___dict__(self, value: Any) -> None:
+        replace_dict(self, value)
 
 
 @builtin("builtin_function_or_method", public=False, final=True)
@@ -269,6 +297,10 @@ class Method:
     _method_receiver: Any
 
     def __new__(cls, function: Any, instance: Any, /) -> Any:
+        if not callable(function):
+            type_error("first argument must be callable")
+        if instance is None:
+            type_error("instance must not be None")
         return object_new(Method, function, instance)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:

@@ -3,6 +3,7 @@
 from typing import Any, NoReturn
 
 from .attributes import own_attr
+from .finalizers import run_finalizers
 from .intrinsics import UNBOUND, has_type, int_lt, is_instance, text_len, type_of
 from .ints import as_int
 from .markers import outline, shared
@@ -15,6 +16,7 @@ STDERR = 2
 
 
 def finish_program() -> None:
+    run_finalizers()
     flush_streams()
 
 
@@ -28,6 +30,7 @@ def report_uncaught() -> NoReturn:
     exception = catch()
     if is_instance(exception, SystemExit):
         code = exception.code
+        run_finalizers()
         flush_streams()
         if code is None:
             process_exit(0)
@@ -36,6 +39,7 @@ def report_uncaught() -> NoReturn:
         stream_write(STDERR, f"{to_str(code)}\n")
     else:
         write_chain(exception, None)
+        run_finalizers()
     process_exit(1)
 
 

@@ -3,10 +3,11 @@
 from typing import Any, NoReturn
 
 from .attributes import attribute_name, get_attr, get_attr_or_unbound, object_lookup
-from .errors import attribute_error, not_implemented
+from .errors import attribute_error
 from .functions import Cell
 from .intrinsics import UNBOUND, has_type, invoke, name_get, name_set, object_new
 from .markers import builtin, getter, inline, keyed, outline
+from .module_dict import ModuleDict
 
 
 @builtin("module", public=False, final=True)
@@ -15,6 +16,12 @@ class Module:
     _module_cells: dict[str, Any]
     _module_body: Any
     _module_started: Any
+
+    def __new__(cls, name: str, doc: Any = None) -> Any:
+        module = object_new(Module, name, {}, None, object_new(Cell, True))
+        bind_variable(module, "__name__", name)
+        bind_variable(module, "__doc__", doc)
+        return module
 
     @inline
     @keyed("name")
@@ -32,11 +39,7 @@ class Module:
 
     @keyed("name")
     def __setattr__(self, name: str, value: Any, /) -> None:
-        cell = name_get(self._module_cells, attribute_name(name))
-        if cell is UNBOUND:
-            name_set(self._module_cells, attribute_name(name), object_new(Cell, value))
-        else:
-            cell._contents = value
+        bind_variable(self, attribute_name(name), value)
 
     @keyed("name")
     def __delattr__(self, name: str, /) -> None:
@@ -51,7 +54,16 @@ class Module:
 
     @getter
     def __dict__(self) -> Any:
-        not_implemented("a module's __dict__ is not supported yet")
+        return object_new(ModuleDict, self)
+
+
+@keyed("name")
+def bind_variable(module: Any, name: str, value: Any) -> None:
+    cell = name_get(module._module_cells, name)
+    if cell is UNBOUND:
+        name_set(module._module_cells, name, object_new(Cell, value))
+    else:
+        cell._contents = value
 
 
 @inline

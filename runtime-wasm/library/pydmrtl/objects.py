@@ -1,38 +1,34 @@
-"""`object`, the singletons, `super`, and instance checks."""
+"""`object`, the singletons and `super`."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 from .attributes import (
     attribute_name,
     default_dir,
     descriptor_get,
+    lacks_attribute,
     no_attribute,
     object_del_attr,
     object_lookup,
     object_set_attr,
 )
-from .calls import call_found, call_special
+from .calls import call_special
 from .classes import allocate, no_arguments, qualified_name
+from .copying import default_reduction, default_state
 from .errors import not_implemented, runtime_error, type_error, type_error_about, type_name
-from .generics import Union
 from .intrinsics import (
     UNBOUND,
     dict_len,
-    has_type,
-    int_add,
-    int_eq,
     int_lt,
-    is_constant,
     is_instance,
     is_subtype,
     object_new,
-    tuple_get,
     tuple_len,
     type_lookup,
     type_lookup_after,
     type_of,
 )
-from .markers import Small, builtin, fresh, getter, inline, keyed, split
+from .markers import builtin, fresh, getter, inline, keyed, outline
 from .primitives.numbers import int_to_text
 from .primitives.system import address_of
 from .strings import to_repr, to_str
@@ -40,6 +36,11 @@ from .strings import to_repr, to_str
 
 def address_text(value: Any) -> str:
     return f"0x{int_to_text(address_of(value), 16)}"
+
+
+@outline
+def unsafe_allocation(name: str) -> NoReturn:
+    type_error(f"object.__new__({name}) is not safe, use {name}.__new__()")
 
 
 @builtin("object")
@@ -53,12 +54,17 @@ class Object:
                 type_error("object.__new__() takes exactly one argument (the type to instantiate)")
             if type_lookup(cls, "__init__") is type_lookup(object, "__init__"):
                 no_arguments(cls._class_name)
+        if cls._class_layout is not object:
+            unsafe_allocation(cls._class_name)
         return allocate(cls)
 
     def __init__(self, /, *args: Any, **kwargs: Any) -> None:
         if int_lt(0, tuple_len(args)) or int_lt(0, dict_len(kwargs)):
             if type_lookup(type_of(self), "__init__") is not type_lookup(object, "__init__"):
                 type_error("object.__init__() takes exactly one argument (the instance to initialize)")
+            if type_lookup(type_of(self), "__new__") is type_lookup(object, "__new__"):
+                rest = ".__init__() takes exactly one argument (the instance to initialize)"
+                type_error_about("", type_name(self), rest)
 
     @classmethod
     def __init_subclass__(cls: Any, /, **kwargs: Any) -> None:
@@ -73,7 +79,7 @@ class Object:
     def __getattribute__(self, name: str, /) -> Any:
         value = object_lookup(self, attribute_name(name))
         if value is UNBOUND:
-            no_attribute(type_name(self), name)
+            lacks_attribute(self, type_name(self), name)
         return value
 
     @keyed("name")
@@ -83,6 +89,15 @@ class Object:
     @keyed("name")
     def __delattr__(self, name: str, /) -> None:
         object_del_attr(self, attribute_name(name))
+
+    def __getstate__(self) -> Any:
+        return default_state(self)
+
+    def __reduce__(self) -> Any:
+        return default_reduction(self)
+
+    def __reduce_ex__(self, protocol: Any, /) -> Any:
+        return self.__reduce__()
 
     def __dir__(self) -> list[str]:
         return default_dir(self)
@@ -94,6 +109,8 @@ class Object:
         return to_repr(self)
 
     def __format__(self, spec: str, /) -> str:
+        if not is_instance(spec, str):
+            type_error_about("__format__() argument must be str, not ", type_name(spec), "")
         if spec:
             type_error_about("unsupported format string passed to ", type_name(self), ".__format__")
         return to_str(self)
@@ -180,15 +197,16 @@ class Super:
     def __new__(cls, after: Any = UNBOUND, instance: Any = UNBOUND, /) -> Any:
         if after is UNBOUND:
             runtime_error("super(): no arguments")
-        if instance is UNBOUND:
-            not_implemented("super() with one argument is not supported")
         if not is_instance(after, type):
             type_error_about("super() argument 1 must be a type, not ", type_name(after), "")
+        if instance is UNBOUND:
+            not_implemented("super() with one argument is not supported")
         if is_instance(instance, type) and is_subtype(instance, after):
             return object_new(Super, after, UNBOUND, instance)
         if is_instance(instance, after):
             return object_new(Super, after, instance, type_of(instance))
-        kinds = f"instance of {type_name(instance)}) is not an instance or subtype of type ({after._class_name}"
+        given = f"type {instance._class_name}" if is_instance(instance, type) else f"instance of {type_name(instance)}"
+        kinds = f"{given}) is not an instance or subtype of type ({after._class_name}"
         type_error_about("super(type, obj): obj (", kinds, ").")
 
     @inline
@@ -205,53 +223,17 @@ class Super:
     def __repr__(self) -> str:
         return f"<super: <class '{self._super_after._class_name}'>, <{self._super_class._class_name} object>>"
 
+    @getter
+    def __thisclass__(self) -> Any:
+        return self._super_after
 
-@builtin("isinstance")
-@inline
-def builtin_isinstance(value: Any, classes: Any, /) -> bool:
-    if has_type(classes, type):
-        return is_instance(value, classes)
-    if has_type(classes, tuple):
-        if is_constant(tuple_len(classes)):
-            return instance_of_any(value, classes, 0)
-        for cls in classes:
-            if builtin_isinstance(value, cls):
-                return True
-        return False
-    if has_type(classes, Union):
-        return builtin_isinstance(value, classes._union_members)
-    if type_of(value) is classes:
-        return True
-    check = type_lookup(type_of(classes), "__instancecheck__")
-    if check is UNBOUND:
-        type_error("isinstance() arg 2 must be a type, a tuple of types, or a union")
-    return True if call_found(check, classes, "__instancecheck__", value) else False
+    @getter
+    def __self__(self) -> Any:
+        return self._super_class if self._super_instance is UNBOUND else self._super_instance
 
-
-@inline
-@keyed("index")
-def instance_of_any(value: Any, classes: tuple[Any, ...], index: Small) -> bool:
-    if int_eq(index, tuple_len(classes)):
-        return False
-    if builtin_isinstance(value, tuple_get(classes, index)):
-        return True
-    return instance_of_any(value, classes, int_add(index, 1))
-
-
-@builtin("issubclass")
-@split("classes")
-def builtin_issubclass(cls: Any, classes: Any, /) -> bool:
-    if has_type(classes, tuple):
-        for base in classes:
-            if builtin_issubclass(cls, base):
-                return True
-        return False
-    if has_type(classes, Union):
-        return builtin_issubclass(cls, classes._union_members)
-    result = call_special(classes, "__subclasscheck__", cls)
-    if result is UNBOUND:
-        type_error("issubclass() arg 2 must be a class, a tuple of classes, or a union")
-    return True if result else False
+    @getter
+    def __self_class__(self) -> Any:
+        return self._super_class
 
 
 @builtin("id")

@@ -125,7 +125,10 @@ struct Inference {
 
 /// Specialises a module. If the program may write any of the `assumed` parts, returns those instead.
 pub fn run(module: &mut Module, known: Known, assumed: &[(ObjId, Part)]) -> Result<(), Vec<(ObjId, Part)>> {
+    // Where a class defines `__class__`, `isinstance` says nothing about a value's real class.
+    let lies = module.heap.labels.get("core.classes_may_lie").map(|&cell| module.heap.word(cell, 0));
     let isinstance = module.find(&format!("{CORE_PREFIX}builtin_isinstance"));
+    let isinstance = isinstance.filter(|_| lies != Some(crate::ir::Const::Bool(true)));
     let mut store = Store::new(std::mem::take(&mut module.heap), known);
     let shape = store.shape_id(Class::Dynamic, Form::Plain);
     let mut inference = Inference {

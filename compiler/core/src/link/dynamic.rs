@@ -12,7 +12,7 @@ use crate::ir::{
 use crate::{Diagnostic, front};
 
 /// Built-ins through which a program can reach an attribute whose name it does not spell.
-const REFLECTION: [&str; 4] = ["getattr", "hasattr", "dir", "vars"];
+const REFLECTION: [&str; 5] = ["getattr", "hasattr", "dir", "vars", "globals"];
 
 struct Rewriter<'a, 'b> {
     linker: &'a mut Linker<'b>,
@@ -84,6 +84,13 @@ impl Rewriter<'_, '_> {
         Ok(self.constant(cell))
     }
 
+    /// The function as a method of the module that the current code belongs to.
+    fn bound_to_module(&mut self, function: Const) -> Option<Const> {
+        let owner = *self.linker.modules.get(self.function.unit.as_ref()?)?;
+        let method = self.linker.library.resolve(self.module, "Method")?.as_obj()?;
+        Some(self.module.heap.instance(method, &[function, Const::Obj(owner)]))
+    }
+
     fn rewrite(&mut self, inst: Inst) -> Result<()> {
         if let (Op::Call, Some(callee)) = (inst.op, inst.func()) {
             let callee = variadic::for_call(self.linker, self.module, callee, inst.args.len(), &[])?;
@@ -138,7 +145,10 @@ impl Rewriter<'_, '_> {
             }
             Op::LoadGlobal => {
                 self.linker.computes_names |= is_users && REFLECTION.contains(&&*spelled);
-                let builtin = self.linker.library.public(self.module, &spelled).unwrap_or(Const::Unbound);
+                let mut builtin = self.linker.library.public(self.module, &spelled).unwrap_or(Const::Unbound);
+                if spelled == "globals" {
+                    builtin = self.bound_to_module(builtin).unwrap_or(Const::Unbound);
+                }
                 let args = [self.global(name)?, self.constant(builtin), self.constant(Const::Str(name))];
                 self.call(inst, "load_global", &args)?;
             }

@@ -6,6 +6,7 @@ mod dynamic;
 mod exports;
 mod reach;
 mod variadic;
+mod watched;
 
 use cranelift_entity::EntitySet;
 use indexmap::IndexMap;
@@ -33,6 +34,8 @@ struct Linker<'a> {
     own: FxHashMap<String, FuncId>,
     /// The user's code may compute the name of an attribute, so no name can be ruled out.
     computes_names: bool,
+    /// It may list a module's globals.
+    lists_globals: bool,
 }
 
 /// With `strict`, a library module that cannot be evaluated is an error rather than left for run time.
@@ -48,7 +51,9 @@ pub fn link(mut module: Module, library: &mut Library, strict: bool) -> Result<M
     library.install(&mut module);
     let known = Known::find(&module.heap).map_err(|name| Diagnostic::internal(format!("no class `{name}`")))?;
     let (linked, modules, unevaluated) = Default::default();
-    let mut linker = Linker { library, known, linked, modules, unevaluated, own, computes_names: false };
+    let mut linker =
+        Linker { library, known, linked, modules, unevaluated, own, computes_names: false, lists_globals: false };
+    watched::switch_on(&mut linker, &mut module);
     let units = std::mem::take(&mut module.units);
     for unit in &units {
         linker.add_module(&mut module, unit, true);
@@ -113,7 +118,10 @@ impl Linker<'_> {
         let of_unit = module.funcs.values().filter(|function| function.unit.as_ref() == Some(&unit.name));
         let globals = of_unit.flat_map(|function| function.insts());
         let globals = globals.filter(|inst| matches!(inst.op, Op::LoadGlobal | Op::StoreGlobal | Op::DelGlobal));
-        for name in globals.filter_map(|inst| inst.name()).collect::<Vec<_>>() {
+        let mut globals: Vec<_> = globals.filter_map(|inst| Some((inst.op != Op::StoreGlobal, inst.name()?))).collect();
+        // `globals()` lists them in the order in which they are assigned.
+        globals.sort_by_key(|&(is_only_used, _)| is_only_used);
+        for (_, name) in globals {
             self.global(module, &unit.name, name, Const::Unbound);
         }
         object

@@ -79,7 +79,7 @@ impl Reached {
             return self.pending.push(heap.word(object, signature::ENTRY));
         }
         let table = match *class {
-            _ if *class == linker.known.module => heap.word(object, module_word::CELLS),
+            _ if *class == linker.known.module && !linker.lists_globals => heap.word(object, module_word::CELLS),
             _ if *class == linker.known.type_ && heap.has_flag(object, class::BUILTIN) => {
                 heap.word(object, class::DICT)
             }

@@ -32,20 +32,38 @@ class _tuplegetter:
         return f"_tuplegetter({self._index}, {self.__doc__!r})"
 
 
+def _is_identifier(name: str) -> bool:
+    """Build time has no Unicode tables, so ASCII names are checked by hand."""
+    for letter in name:
+        if not ("a" <= letter <= "z" or "A" <= letter <= "Z" or letter == "_" or "0" <= letter <= "9"):
+            return name.isidentifier()
+    return name != "" and name[0] > "9"
+
+
+def split_names(text: str) -> list[str]:
+    names = [""]
+    for letter in text:
+        if letter == "," or letter == " " or ((letter < " " or letter > "~") and letter.isspace()):
+            names.append("")
+        else:
+            names[-1] += letter
+    return [name for name in names if name]
+
+
 def _checked_fields(typename: str, field_names: Any, rename: Any) -> tuple[str, ...]:
-    given = field_names.replace(",", " ").split() if isinstance(field_names, str) else field_names
+    given = split_names(field_names) if isinstance(field_names, str) else field_names
     names = [str(name) for name in given]
     if rename:
         for index, name in enumerate(names):
-            if not name.isidentifier() or name in _KEYWORDS or name.startswith("_") or name in names[:index]:
+            if not _is_identifier(name) or name in _KEYWORDS or name[:1] == "_" or name in names[:index]:
                 names[index] = f"_{index}"
     for name in [typename, *names]:
-        if not name.isidentifier():
+        if not _is_identifier(name):
             raise ValueError(f"Type names and field names must be valid identifiers: {name!r}")
         if name in _KEYWORDS:
             raise ValueError(f"Type names and field names cannot be a keyword: {name!r}")
     for index, name in enumerate(names):
-        if name.startswith("_") and not rename:
+        if name[:1] == "_" and not rename:
             raise ValueError(f"Field names cannot start with an underscore: {name!r}")
         if names.index(name) < index:
             raise ValueError(f"Encountered duplicate field name: {name!r}")
@@ -87,6 +105,10 @@ def namedtuple(
     typename: Any, field_names: Any, *, rename: Any = False, defaults: Any = None, module: Any = None
 ) -> Any:
     title = str(typename)
+    return type(title, (tuple,), tuple_members(title, field_names, rename, defaults, module))
+
+
+def tuple_members(title: str, field_names: Any, rename: Any, defaults: Any, module: Any) -> dict[str, Any]:
     fields = _checked_fields(title, field_names, rename)
     size = len(fields)
     last_values = () if defaults is None else tuple(defaults)
@@ -141,4 +163,4 @@ def namedtuple(
     }
     for index, name in enumerate(fields):
         namespace[name] = _tuplegetter(index, f"Alias for field number {index}")
-    return type(title, (tuple,), namespace)
+    return namespace

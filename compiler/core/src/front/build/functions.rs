@@ -111,8 +111,27 @@ impl<'a> Builder<'a, '_> {
             let annotate = this.annotate_function(&def.annotations()).unwrap_or_else(|| this.none());
             let scope = this.scope_of(def.range, Kind::Function);
             let func = this.once(scope, |this, func| this.define(func, def, scope, traits));
-            this.make_function(func, scope, [defaults, keywords, annotate])
+            let function = this.make_function(func, scope, [defaults, keywords, annotate]);
+            this.show_closure(function, scope);
+            function
         })
+    }
+
+    /// A function does not know how many cells it has, so a file that asks for them records them.
+    fn show_closure(&mut self, function: Value, scope: ScopeId) {
+        let (scopes, free) = (self.scopes, &self.scopes.all[scope].free);
+        let names = free.iter().map(|&variable| &scopes.variables[variable].name);
+        let mentions = |word: &str| self.is_user() && !free.is_empty() && self.file.text.contains(word);
+        // `dataclass(slots=True)` makes a second class, and must point `super()` at it.
+        let may_move = names.clone().any(|name| name == "__class__") && mentions("dataclass") && mentions("slots");
+        if !may_move && !mentions("__closure__") {
+            return;
+        }
+        let mut cells: Vec<_> = names.zip(self.cells(scope)).collect();
+        cells.sort_by_key(|&(name, _)| name);
+        let cells: Values = cells.into_iter().map(|(_, cell)| cell).collect();
+        let cells = self.op(Op::MakeTuple, &cells);
+        self.library("record_closure", &[function, cells]);
     }
 
     fn make_function(&mut self, func: FuncId, scope: ScopeId, head: [Value; 3]) -> Value {

@@ -1,0 +1,39 @@
+//! Turns on the parts of the data model that would cost every program something, if the user's code names them.
+
+use super::Linker;
+use crate::ir::{CORE_PREFIX, Const, Function, Module, Op};
+
+/// An attribute, and the core variable that is true in the programs that read it.
+const ATTRIBUTES: [(&str, &str); 2] = [("__subclasses__", "lists_subclasses"), ("obj", "keeps_searched_object")];
+
+/// This comes before linking, while the module holds only the user's functions.
+pub(super) fn switch_on(linker: &mut Linker, module: &mut Module) {
+    let mut variables: Vec<&str> =
+        ATTRIBUTES.iter().filter(|watched| reads_attribute(module, watched.0)).map(|watched| watched.1).collect();
+    if module.funcs.values().any(|function| defines_member(module, function, "__class__")) {
+        variables.push("classes_may_lie");
+    }
+    linker.lists_globals = reads_attribute(module, "__dict__");
+    for variable in variables {
+        if let Some(Const::Obj(cell)) = linker.library.resolve(module, variable) {
+            module.heap.set_word(cell, 0, Const::Bool(true));
+        }
+    }
+}
+
+fn reads_attribute(module: &Module, name: &str) -> bool {
+    let insts = module.funcs.values().flat_map(|function| function.insts());
+    let reads = insts.filter(|inst| matches!(inst.op, Op::GetAttr | Op::LoadMethod));
+    reads.filter_map(|inst| inst.name()).any(|read| module.heap.string(read) == name)
+}
+
+/// Whether the function is a class body that binds this name.
+fn defines_member(module: &Module, function: &Function, name: &str) -> bool {
+    let spellings = function
+        .insts()
+        .filter(|inst| inst.constant().and_then(Const::as_str).is_some_and(|text| module.heap.string(text) == name));
+    spellings.map(|inst| inst.result()).any(|spelling| {
+        let store = module.find(&format!("{CORE_PREFIX}namespace_set"));
+        function.insts().any(|inst| store.is_some() && inst.func() == store && inst.args.get(1) == Some(&spelling))
+    })
+}
