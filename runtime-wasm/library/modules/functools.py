@@ -287,9 +287,13 @@ def _full_cache_key(args: tuple[Any, ...], kwargs: dict[str, Any], typed: Any) -
     return tuple(key)
 
 
+_MISS = object()
+
+
 def _find_cached(table: dict[Any, Any], key: Any) -> Any:
     try:
-        return dict_lookup(table, key)
+        found = dict_lookup(table, key)
+        return _MISS if found is UNBOUND else found
     except TypeError:
         # An unhashable argument is reported as `hash` does, with no mention of a dict.
         hash(key)
@@ -304,7 +308,7 @@ def _unbounded_cache(function: Any, typed: Any) -> Any:
         nonlocal hits, misses
         key = _cache_key(args, kwargs, typed)
         result = _find_cached(results, key)
-        if result is not UNBOUND:
+        if result is not _MISS:
             hits += 1
             return result
         misses += 1
@@ -355,7 +359,7 @@ def _bounded_cache(function: Any, maxsize: int, typed: Any) -> Any:
             return function(*args, **kwargs)
         key = _cache_key(args, kwargs, typed)
         link = _find_cached(links, key)
-        if link is not UNBOUND:
+        if link is not _MISS:
             link.unlink()
             link.insert_before(ring)
             hits += 1
