@@ -21,6 +21,7 @@ from .intrinsics import (
     is_instance,
     is_small,
     is_subtype,
+    text_at,
     text_len,
     type_lookup,
     type_of,
@@ -102,6 +103,16 @@ def builtin_hash(value: Any, /) -> int:
 
 
 @inline
+@keyed("left", "right")
+def same_text(left: str, right: str) -> bool:
+    """Most comparisons end at the lengths, or are of single characters, and those need no call."""
+    length = text_len(right)
+    if not int_eq(text_len(left), length):
+        return False
+    return int_eq(text_at(left, 0), text_at(right, 0)) if int_eq(length, 1) else str_equal(left, right)
+
+
+@inline
 @keyed("name", "reflected")
 def try_compare(left: Any, right: Any, name: str, reflected: str) -> Any:
     left_class, right_class = type_of(left), type_of(right)
@@ -138,7 +149,7 @@ def apply_compare_eq(left: Any, right: Any) -> Any:
     if has_type(left, int) and has_type(right, int):
         return int_eq(left, right)
     if has_type(left, str) and has_type(right, str):
-        return str_equal(left, right)
+        return same_text(left, right)
     if has_type(left, float) and has_type(right, float):
         return float_eq(left, right)
     result = try_compare(left, right, "__eq__", "__eq__")
@@ -152,7 +163,7 @@ def apply_compare_ne(left: Any, right: Any) -> Any:
     if has_type(left, int) and has_type(right, int):
         return not int_eq(left, right)
     if has_type(left, str) and has_type(right, str):
-        return not str_equal(left, right)
+        return not same_text(left, right)
     if has_type(left, float) and has_type(right, float):
         return not float_eq(left, right)
     result = try_compare(left, right, "__ne__", "__ne__")
@@ -209,7 +220,7 @@ def same_or_equal(left: Any, right: Any) -> bool:
     if has_type(left, int) and has_type(right, int):
         return int_eq(left, right)
     if has_type(left, str) and has_type(right, str):
-        return str_equal(left, right)
+        return same_text(left, right)
     return True if left is right or left == right else False
 
 

@@ -120,6 +120,15 @@ class OSError_(Exception_):
         self._os_written = to_index(value)
 
 
+@inline
+def new_os_error(cls: Any, number: int, message: str) -> Any:
+    """Unlike a call of the class, this lets inference see that `str` never needs the `repr` of the arguments."""
+    error = new_exception(cls, (number, message))
+    error._os_number, error._os_message, error._os_written = number, message, UNBOUND
+    error._os_file = error._os_second_file = None
+    return error
+
+
 @builtin("BlockingIOError")
 class BlockingIOError_(OSError_):
     pass

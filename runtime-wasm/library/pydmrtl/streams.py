@@ -27,6 +27,7 @@ from .intrinsics import (
 from .ints import to_index, to_small
 from .iteration import BuiltinIterator
 from .markers import Small, builtin, getter, keyed, outline
+from .os_errors import new_os_error
 from .primitives.system import process_exit, set_recursion_limit, stdin_read, stream_flush, stream_write
 from .primitives.text import str_concat, str_slice
 from .strings import as_str, to_str
@@ -323,15 +324,16 @@ def fail_to_write(status: Small, text: str) -> NoReturn:
 
 
 @outline
-def stream_error(status: Small) -> OSError:
+def stream_error(status: Small) -> Any:
     """The exception for a WASI errno, under Linux's number."""
     if int_eq(status, 64):
-        return BrokenPipeError(32, "Broken pipe")
+        return new_os_error(BrokenPipeError, 32, "Broken pipe")
+    number, message = 5, "Input/output error"
     if int_eq(status, 51):
-        return OSError(28, "No space left on device")
-    if int_eq(status, 8):
-        return OSError(9, "Bad file descriptor")
-    return OSError(5, "Input/output error")
+        number, message = 28, "No space left on device"
+    elif int_eq(status, 8):
+        number, message = 9, "Bad file descriptor"
+    return new_os_error(OSError, number, message)
 
 
 def optional_size(size: Any) -> Small:

@@ -8,6 +8,11 @@ pub trait Knowledge {
     fn kinds(&self, value: Value) -> Kinds;
     fn constant(&self, value: Value) -> Option<Const>;
     fn definition(&self, value: Value) -> Option<(Op, &[Value])>;
+
+    /// The code point that this `str` was made from, if it has just one.
+    fn character(&self, _value: Value) -> Option<Value> {
+        None
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -92,6 +97,8 @@ pub fn inst(inst: &Inst, ty: Type, knowledge: &impl Knowledge, heap: &mut Heap, 
             (Op::Not, &[inner]) => inner,
             _ => return None,
         },
+        (Op::TextLen, &[text]) => return knowledge.character(text).map(|_| Folded::Constant(Const::Int(1))),
+        (Op::TextAt, &[text, _]) => knowledge.character(text)?,
         (Op::TupleLen | Op::TupleGet, &[tuple, ref index @ ..]) => {
             let (Op::MakeTuple, items) = knowledge.definition(tuple)? else { return None };
             match index {

@@ -1,10 +1,10 @@
 //! Finds bounds on ints, to drop overflow checks and decide comparisons.
 //!
 //! Interval analysis with widening; a use sees the comparisons that dominate it. Bounds pass from callers
-//! to parameters and from results to callers, except around recursion.
+//! to parameters and from results to callers.
 //!
 //! Guarantees: an int is typed as small only if it fits 63 bits. That includes a counter: a value that starts
-//! within 2^56 and moves by at most 4 at a time would need 2^58 steps, or years, to pass 2^60.
+//! within 2^56 and moves by at most 8 at a time would need 2^56 steps, or years, to pass 2^60.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use pydm_wasm_runtime::abi::variant::{SMALL_MAX, SMALL_MIN};
@@ -20,7 +20,9 @@ const INFINITE: i128 = 1 << 100;
 /// A bound of exactly this magnitude is a counter's; any other beyond `COUNTER_START` is pushed past it.
 const COUNTER: i128 = 1 << 60;
 const COUNTER_START: i128 = 1 << 56;
-const COUNTER_STEP: i128 = 4;
+const COUNTER_STEP: i128 = 8;
+/// Bounds pass around a cycle of at most this many functions.
+const MAX_CYCLE: usize = 8;
 const LENGTH: Range = Range { low: 0, high: u32::MAX as i128 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -372,37 +374,54 @@ fn apply(analysis: &Analysis) -> Function {
     function
 }
 
+/// Adds the ranges of a function's arguments to its callees' parameters. Gives whether one in `cycle` grew.
+fn pass_arguments(analysis: &Analysis, params: &mut SecondaryMap<FuncId, Vec<Range>>, cycle: &[FuncId]) -> bool {
+    let mut grew = false;
+    for (id, block) in &analysis.function.blocks {
+        let calls = block.insts.iter().filter(|inst| inst.op == Op::Call);
+        for (inst, callee) in calls.filter_map(|inst| Some((inst, inst.func()?))) {
+            params[callee].resize(inst.args.len(), Range::EMPTY);
+            for (range, &arg) in params[callee].iter_mut().zip(&inst.args) {
+                let joined = range.join(analysis.at(arg, id));
+                if joined != *range && !joined.is_empty() && cycle.contains(&callee) {
+                    (*range, grew) = (range.widened(joined), true);
+                } else {
+                    *range = joined;
+                }
+            }
+        }
+    }
+    grew
+}
+
 pub fn run(module: &mut Module) {
     let graph = CallGraph::new(module);
     let mut is_open: EntitySet<FuncId> = calls::escaping(module);
-    is_open.extend(
-        graph
-            .is_recursive
-            .iter()
-            .chain(module.funcs.iter().filter(|found| found.1.traits.generator).map(|found| found.0)),
-    );
-    let order: Vec<FuncId> = graph.components.into_iter().flatten().collect();
+    is_open.extend(module.funcs.iter().filter(|found| found.1.traits.generator).map(|found| found.0));
+    is_open.extend(graph.components.iter().filter(|cycle| cycle.len() > MAX_CYCLE).flatten().copied());
     let mut results = SecondaryMap::with_default(Range::ALL);
-    for &func in order.iter().filter(|&&func| module.funcs[func].results.len() == 1) {
-        if module.funcs[func].results[0].kinds().intersects(Kinds::INT) {
+    for &func in graph.components.iter().flatten() {
+        if matches!(module.funcs[func].results[..], [ty] if ty.kinds().intersects(Kinds::INT)) {
             results[func] = Analysis::new(&module.funcs[func], &module.heap, &[], &results).returned();
         }
     }
     let mut params: SecondaryMap<FuncId, Vec<Range>> = SecondaryMap::new();
-    for &func in order.iter().rev() {
-        let given = if is_open.contains(func) { Vec::new() } else { std::mem::take(&mut params[func]) };
-        let analysis = Analysis::new(&module.funcs[func], &module.heap, &given, &results);
-        for (id, block) in &analysis.function.blocks {
-            for (inst, callee) in
-                block.insts.iter().filter(|inst| inst.op == Op::Call).filter_map(|inst| Some((inst, inst.func()?)))
-            {
-                params[callee].resize(inst.args.len(), Range::EMPTY);
-                params[callee]
-                    .iter_mut()
-                    .zip(&inst.args)
-                    .for_each(|(range, &arg)| *range = range.join(analysis.at(arg, id)));
+    for cycle in graph.components.iter().rev() {
+        let closed: Vec<FuncId> = cycle.iter().copied().filter(|&func| !is_open.contains(func)).collect();
+        closed.iter().for_each(|&func| params[func].resize(module.funcs[func].params().len(), Range::EMPTY));
+        let analyses = loop {
+            let (mut analyses, mut grew) = (Vec::new(), false);
+            for &func in cycle {
+                let given = if is_open.contains(func) { &[][..] } else { &params[func] };
+                let analysis = Analysis::new(&module.funcs[func], &module.heap, given, &results);
+                grew |= pass_arguments(&analysis, &mut params, &closed);
+                analyses.push(analysis);
             }
-        }
-        module.funcs[func] = apply(&analysis);
+            if !grew {
+                break analyses;
+            }
+        };
+        let narrowed: Vec<Function> = analyses.iter().map(apply).collect();
+        cycle.iter().zip(narrowed).for_each(|(&func, function)| module.funcs[func] = function);
     }
 }

@@ -37,6 +37,7 @@ struct Numbering {
     computed: FxHashMap<(Op, Attr, Values), Vec<(BlockId, Value)>>,
     /// Conditions, with the blocks that only one outcome leads to.
     outcomes: FxHashMap<Value, Vec<(BlockId, bool)>>,
+    characters: FxHashMap<Value, Value>,
     aliases: Aliases,
 }
 
@@ -45,6 +46,10 @@ struct View<'a>(&'a Numbering, &'a Function);
 impl Knowledge for View<'_> {
     fn kinds(&self, value: Value) -> Kinds {
         self.1.values[value].kinds()
+    }
+
+    fn character(&self, value: Value) -> Option<Value> {
+        self.0.characters.get(&value).copied()
     }
 
     fn constant(&self, value: Value) -> Option<Const> {
@@ -78,7 +83,7 @@ fn only_value(ty: Type) -> Option<Const> {
 fn number(function: &mut Function, module: &mut Module, context: &Context) -> bool {
     let cfg = Cfg::new(function);
     let dominators = cfg.dominators();
-    let mut state = Numbering::default();
+    let (mut state, from_char) = (Numbering::default(), module.heap.intern("str_from_char"));
     let mut changed = false;
     for &id in &dominators.preorder {
         let mut block = std::mem::take(&mut function.blocks[id]);
@@ -120,6 +125,9 @@ fn number(function: &mut Function, module: &mut Module, context: &Context) -> bo
                     return true;
                 }
                 None => {
+                    if inst.name() == Some(from_char) && inst.op == Op::Runtime {
+                        state.characters.insert(result, inst.args[0]);
+                    }
                     state.definitions[result] = Some((inst.op, inst.args.clone()));
                     key.into_iter().for_each(|key| state.computed.entry(key).or_default().push((id, result)));
                     return true;
