@@ -9,6 +9,7 @@ from pydmrtl.codecs import decode_utf8
 from pydmrtl.errors import type_error, type_name
 from pydmrtl.intrinsics import has_type, is_instance
 from pydmrtl.markers import keyed
+from pydmrtl.number_text import get_int_digit_limit, set_int_digit_limit
 from pydmrtl.primitives.system import argument_at, argument_count
 from pydmrtl.raising import handled_exception
 from pydmrtl.streams import STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, change_recursion_limit, get_recursion_limit
@@ -80,6 +81,14 @@ def getrecursionlimit() -> int:
 
 def setrecursionlimit(limit: Any, /) -> None:
     change_recursion_limit(limit)
+
+
+def get_int_max_str_digits() -> int:
+    return get_int_digit_limit()
+
+
+def set_int_max_str_digits(maxdigits: Any) -> None:
+    set_int_digit_limit(maxdigits)
 
 
 def intern(string: Any, /) -> Any:

@@ -2,6 +2,7 @@
 
 from typing import Any, NoReturn
 
+from .buffers import is_byte_string
 from .calls import call_found, call_special
 from .errors import type_error, type_error_about, type_name
 from .functions import Function
@@ -73,7 +74,7 @@ def sequence_name(value: Any) -> str:
         return "list"
     if is_instance(value, tuple):
         return "tuple"
-    return "bytes" if is_instance(value, bytes) else ""
+    return "bytes" if is_byte_string(value) else ""
 
 
 @outline

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from .buffers import BUFFER_FULL_READONLY, buffer_bytes, buffer_contents, is_byte_string, is_bytearray, is_bytes_like
+from .bytes_hex import bytes_from_hex, hex_with
 from .codecs import decode_bytes, encode_text
 from .errors import type_error, type_name, unwrap, value_error
 from .intrinsics import (
@@ -19,8 +21,9 @@ from .intrinsics import (
 )
 from .ints import to_index, to_small
 from .iteration import BuiltinIterator
-from .markers import Small, builtin, inline
-from .operators import call_special, has_special, length_of, object_as_bool
+from .markers import Small, builtin, inline, keyed
+from .memoryviews import view_of_bytes
+from .operators import call_special, has_special, object_as_bool
 from .percent import percent_format
 from .primitives.text import (
     bytes_as_latin1,
@@ -40,6 +43,7 @@ from .primitives.text import (
     str_repeat,
     str_replace,
 )
+from .sequences import require_subclass
 from .strings import as_str, check_joinable, slice_text, str_parameter, text_position
 from .text_search import (
     c_int_argument,
@@ -49,7 +53,6 @@ from .text_search import (
     has_affix,
     has_point,
     is_all_space,
-    is_space_at,
     missing_width,
     pad_both,
     pad_zeros,
@@ -99,29 +102,36 @@ def bytes_text(value: Any) -> str:
 
 
 def bytes_argument(value: Any) -> str:
-    if not is_instance(value, bytes):
-        type_error(f"a bytes-like object is required, not '{type_name(value)}'")
-    return bytes_text(value)
+    return bytes_as_latin1(buffer_bytes(value))
 
 
 def bytes_or_byte(value: Any) -> str:
-    if is_instance(value, bytes):
-        return bytes_text(value)
+    if is_bytes_like(value):
+        return bytes_argument(value)
     if not has_special(value, "__index__"):
         type_error(f"argument should be integer or bytes-like object, not '{type_name(value)}'")
+    return str_from_char(byte_value(value))
+
+
+@inline
+def byte_value(value: Any) -> Small:
     byte = to_index(value)
     if not in_bounds(byte, 256):
         value_error("byte must be in range(0, 256)")
-    return str_from_char(byte)
+    return byte
+
+
+def contained_bytes(value: Any) -> str:
+    return str_from_char(byte_value(value)) if has_special(value, "__index__") else bytes_argument(value)
 
 
 def fill_byte(value: Any, method: str) -> Small:
-    if not is_instance(value, bytes):
+    if not is_byte_string(value):
         found = "None" if value is None else type_name(value)
         type_error(f"{method}() argument 2 must be a byte string of length 1, not {found}")
-    data = as_bytes(value)
+    data = buffer_bytes(value)
     if text_len(data) != 1:
-        found = f"a bytes object of length {text_len(data)}"
+        found = f"a {'bytearray' if is_bytearray(value) else 'bytes'} object of length {text_len(data)}"
         type_error(f"{method}(): argument 2 must be a byte string of length 1, not {found}")
     return text_at(data, 0)
 
@@ -133,9 +143,10 @@ def call_bytes(value: Any) -> Any:
     return result
 
 
-def encoded_bytes(source: Any, encoding: Any, errors: Any) -> bytes:
-    codec = "" if encoding is UNBOUND else str_parameter(encoding, "bytes() argument 'encoding'")
-    handler = "strict" if errors is UNBOUND else str_parameter(errors, "bytes() argument 'errors'")
+@keyed("encoding")
+def encoded_bytes(source: Any, encoding: Any, errors: Any, maker: str) -> bytes:
+    codec = "" if encoding is UNBOUND else str_parameter(encoding, maker + "() argument 'encoding'")
+    handler = "strict" if errors is UNBOUND else str_parameter(errors, maker + "() argument 'errors'")
     if not is_instance(source, str):
         type_error(f"{'errors' if encoding is UNBOUND else 'encoding'} without a string argument")
     if encoding is UNBOUND:
@@ -145,7 +156,7 @@ def encoded_bytes(source: Any, encoding: Any, errors: Any) -> bytes:
 
 def new_bytes(source: Any, encoding: Any, errors: Any) -> Any:
     if encoding is not UNBOUND or errors is not UNBOUND:
-        return encoded_bytes(source, encoding, errors)
+        return encoded_bytes(source, encoding, errors, "bytes")
     if source is UNBOUND:
         return b""
     if has_special(source, "__bytes__"):
@@ -161,6 +172,8 @@ def new_bytes(source: Any, encoding: Any, errors: Any) -> Any:
 
 
 def bytes_from_iterable(source: Any) -> bytes:
+    if is_bytes_like(source):
+        return buffer_contents(source, BUFFER_FULL_READONLY)
     if is_instance(source, str) or not (has_special(source, "__iter__") or has_special(source, "__getitem__")):
         type_error(f"cannot convert '{type_name(source)}' object to bytes")
     points: list[int] = []
@@ -187,12 +200,11 @@ def found_subsection(index: Small) -> Small:
     return index
 
 
-def bytes_has_affix(text: str, affix: Any, start: Any, end: Any, at_end: bool) -> bool:
-    length = text_len(text)
+def bytes_has_affix(text: str, length: Small, affix: Any, start: Any, end: Any, at_end: bool) -> bool:
     first = search_start(start, length)
     stop = search_stop(end, length)
-    if is_instance(affix, bytes):
-        return has_affix(text, bytes_text(affix), first, stop, at_end)
+    if is_bytes_like(affix):
+        return has_affix(text, bytes_argument(affix), first, stop, at_end)
     if not is_instance(affix, tuple):
         method = "endswith" if at_end else "startswith"
         type_error(f"{method} first arg must be bytes or a tuple of bytes, not {type_name(affix)}")
@@ -221,63 +233,6 @@ def byte_classes(data: bytes) -> Small:
     return classes
 
 
-def hex_digit_at(text: str, index: Small) -> Small:
-    point = text_at(text, index)
-    if 48 <= point <= 57:
-        return point - 48
-    if 97 <= point | 32 <= 102:
-        return (point | 32) - 87
-    value_error(f"non-hexadecimal number found in fromhex() arg at position {index}")
-
-
-def bytes_from_hex(source: Any) -> bytes:
-    if is_instance(source, str):
-        text = as_str(source)
-        # CPython reports a character outside ASCII before any other fault.
-        for index in range(text_len(text)):
-            if text_at(text, index) > 127:
-                hex_digit_at(text, index)
-    elif is_instance(source, bytes):
-        text = bytes_text(source)
-    else:
-        type_error("fromhex() argument must be str or bytes-like, not " + type_name(source))
-    points: list[int] = []
-    index = 0
-    while index < text_len(text):
-        if not is_space_at(text, index, True):
-            high = hex_digit_at(text, index)
-            index += 1
-            if index == text_len(text):
-                value_error("fromhex() arg must contain an even number of hexadecimal digits")
-            list_append(points, high << 4 | hex_digit_at(text, index))
-        index += 1
-    return latin1_as_bytes(str_from_points(points))
-
-
-def hex_separator(separator: Any) -> Small:
-    if length_of(separator) != 1:
-        value_error("sep must be length 1.")
-    if not is_instance(separator, str) and not is_instance(separator, bytes):
-        type_error("sep must be str or bytes.")
-    point = ord(separator)
-    if point > 127:
-        value_error("sep must be ASCII.")
-    return point
-
-
-def bytes_to_hex(data: bytes, separator: Small, group: Small) -> str:
-    """Groups count from the right if positive, and from the left if negative."""
-    points: list[int] = []
-    length = text_len(data)
-    for index in range(length):
-        if group != 0 and index > 0 and (length - index if group > 0 else index) % group == 0:
-            list_append(points, separator)
-        byte = text_at(data, index)
-        list_append(points, text_at("0123456789abcdef", byte >> 4))
-        list_append(points, text_at("0123456789abcdef", byte & 15))
-    return str_from_points(points)
-
-
 @builtin("bytes")
 class Bytes:
     _value: bytes
@@ -286,7 +241,12 @@ class Bytes:
         data = new_bytes(source, encoding, errors)
         if cls is bytes:
             return data
+        require_subclass(cls, bytes)
         return object_new(cls, as_bytes(data))
+
+    def __buffer__(self, flags: Any, /) -> Any:
+        as_bytes(self)
+        return view_of_bytes(self, c_int_argument(flags))
 
     def __bytes__(self) -> bytes:
         return as_bytes(self)
@@ -322,9 +282,7 @@ class Bytes:
         return text_at(data, text_position(key, text_len(data), "index out of range"))
 
     def __contains__(self, key: Any, /) -> bool:
-        text = bytes_text(self)
-        part = bytes_or_byte(key) if has_special(key, "__index__") else bytes_argument(key)
-        return find_first(text, part, None, None) >= 0
+        return find_first(bytes_text(self), contained_bytes(key), None, None) >= 0
 
     def __eq__(self, value: Any, /) -> Any:
         text = bytes_text(self)
@@ -364,8 +322,8 @@ class Bytes:
 
     def __add__(self, value: Any, /) -> Any:
         text = bytes_text(self)
-        if is_instance(value, bytes):
-            return latin1_as_bytes(str_concat(text, bytes_text(value)))
+        if is_bytes_like(value):
+            return latin1_as_bytes(str_concat(text, bytes_argument(value)))
         return NotImplemented
 
     def __mul__(self, value: Any, /) -> Any:
@@ -385,6 +343,7 @@ class Bytes:
             return latin1_as_bytes(percent_format(bytes_text(value), self, True))
         return NotImplemented
 
+    @keyed("encoding")
     def decode(self, /, encoding: Any = "utf-8", errors: Any = "strict") -> str:
         data = as_bytes(self)
         codec = str_parameter(encoding, "decode() argument 'encoding'")
@@ -396,18 +355,16 @@ class Bytes:
         return data if cls is bytes else cls(data)
 
     def hex(self, /, sep: Any = UNBOUND, bytes_per_sep: Any = 1) -> str:
-        data = as_bytes(self)
-        group = c_int_argument(bytes_per_sep)
-        return bytes_to_hex(data, 0, 0) if sep is UNBOUND else bytes_to_hex(data, hex_separator(sep), group)
+        return hex_with(as_bytes(self), sep, bytes_per_sep)
 
     def join(self, iterable_of_bytes: Any, /) -> bytes:
         separator = bytes_text(self)
         check_joinable(iterable_of_bytes)
         parts: list[str] = []
         for item in list(iterable_of_bytes):
-            if not is_instance(item, bytes):
+            if not is_bytes_like(item):
                 type_error(f"sequence item {len(parts)}: expected a bytes-like object, {type_name(item)} found")
-            list_append(parts, bytes_text(item))
+            list_append(parts, bytes_argument(item))
         return latin1_as_bytes(str_join(separator, parts))
 
     def split(self, /, sep: Any = None, maxsplit: Any = -1) -> list[bytes]:
@@ -449,10 +406,12 @@ class Bytes:
         return str_count(text, bytes_or_byte(sub), search_start(start, length), search_stop(end, length))
 
     def startswith(self, prefix: Any, start: Any = None, end: Any = None, /) -> bool:
-        return bytes_has_affix(bytes_text(self), prefix, start, end, False)
+        text = bytes_text(self)
+        return bytes_has_affix(text, text_len(text), prefix, start, end, False)
 
     def endswith(self, suffix: Any, start: Any = None, end: Any = None, /) -> bool:
-        return bytes_has_affix(bytes_text(self), suffix, start, end, True)
+        text = bytes_text(self)
+        return bytes_has_affix(text, text_len(text), suffix, start, end, True)
 
     def removeprefix(self, prefix: Any, /) -> bytes:
         return latin1_as_bytes(without_prefix(bytes_text(self), bytes_argument(prefix)))

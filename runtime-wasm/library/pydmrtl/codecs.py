@@ -1,10 +1,10 @@
-"""UTF-8, ASCII and Latin-1, with the standard error handlers."""
+"""Finding a codec; UTF-8, ASCII and Latin-1, with the standard error handlers."""
 
 from typing import NoReturn
 
 from .errors import not_implemented, type_error
-from .intrinsics import int_le, text_at, text_len
-from .markers import Small, outline
+from .intrinsics import int_eq, int_le, text_at, text_len
+from .markers import Small, keyed, outline
 from .primitives.text import (
     decode_checked,
     decode_failure,
@@ -16,11 +16,19 @@ from .primitives.text import (
     str_replace,
     str_slice,
 )
+from .wide_codecs import decode_wide, encode_wide
 
 # A codec is known by the first code point that it lacks.
 ASCII_CODEC = 0x80
 LATIN1_CODEC = 0x100
 UTF8_CODEC = 0x110000
+# The others have small numbers. That of UTF-16 or UTF-32 is the bytes in a unit, plus any fixed byte order.
+UTF8_SIG_CODEC = 1
+UTF16_CODEC = 2
+UTF32_CODEC = 4
+LITTLE_ENDIAN_CODEC = 8
+BIG_ENDIAN_CODEC = 16
+UTF8_SIGNATURE = b"\xef\xbb\xbf"
 
 # The position of a name here is the handler's number in the primitives.
 ERROR_HANDLERS = (
@@ -36,17 +44,27 @@ ERROR_HANDLERS = (
 UNKNOWN_HANDLER = 8
 
 UTF8_NAMES = " utf8 u8 utf cp65001 "
+UTF16_NAMES = " utf16 u16 utf16le utf16be unicodelittleunmarked unicodebigunmarked "
+UTF32_NAMES = " utf32 u32 utf32le utf32be "
 ASCII_NAMES = " ascii usascii us 646 cp367 ibm367 csascii iso646us ansix3.41968 "
 LATIN1_NAMES = " latin1 latin l1 iso88591 iso8859 8859 cp819 ibm819 csisolatin1 isoir100 "
 # How the names of CPython's other codecs start, to three characters.
 OTHER_CODECS = (
-    " utf u16 u32 u7 cp0 cp1 cp2 cp3 cp4 cp5 cp7 cp8 cp9 iso lat win mac koi euc gb1 gb2 gbk big shi sji hz ibm"
+    " u7 cp0 cp1 cp2 cp3 cp4 cp5 cp7 cp8 cp9 iso lat win mac koi euc gb1 gb2 gbk big shi sji hz ibm"
     " idn pun raw uni cha joh tis ptc kz1 hpr pal ms9 cyr gre heb ara tha kor chi "
 )
 
 
+@keyed("encoding")
 def codec_number(encoding: str) -> Small:
-    return UTF8_CODEC if str_equal(encoding, "utf-8") else find_codec(encoding)
+    """The usual spellings fold, so that a program links only the codec that it names."""
+    if str_equal(encoding, "utf-8") or str_equal(encoding, "utf8") or str_equal(encoding, "UTF-8"):
+        return UTF8_CODEC
+    if str_equal(encoding, "ascii"):
+        return ASCII_CODEC
+    if str_equal(encoding, "latin-1") or str_equal(encoding, "latin1"):
+        return LATIN1_CODEC
+    return find_codec(encoding)
 
 
 def is_listed(name: str, names: str) -> bool:
@@ -63,9 +81,21 @@ def find_codec(encoding: str) -> Small:
         return ASCII_CODEC
     if is_listed(name, LATIN1_NAMES):
         return LATIN1_CODEC
-    if is_listed(str_slice(name, 0, 3) if text_len(name) > 3 else name, OTHER_CODECS):
-        not_implemented(f"the encoding '{encoding}' is not supported; use UTF-8, ASCII or Latin-1")
+    if is_listed(name, UTF16_NAMES):
+        return UTF16_CODEC + named_byte_order(name)
+    if is_listed(name, UTF32_NAMES):
+        return UTF32_CODEC + named_byte_order(name)
+    if str_equal(name, "utf8sig"):
+        return UTF8_SIG_CODEC
+    if str_equal(name, "utf7") or is_listed(str_slice(name, 0, 3) if text_len(name) > 3 else name, OTHER_CODECS):
+        not_implemented(f"the encoding '{encoding}' is not supported; use UTF-8, UTF-16, UTF-32, ASCII or Latin-1")
     raise LookupError("unknown encoding: " + encoding)
+
+
+def named_byte_order(name: str) -> Small:
+    if "le" in name:
+        return LITTLE_ENDIAN_CODEC
+    return BIG_ENDIAN_CODEC if "b" in name else 0
 
 
 def handler_number(errors: str) -> Small:
@@ -81,9 +111,20 @@ def check_handler(errors: str) -> None:
         raise LookupError(f"unknown error handler name '{errors}'")
 
 
+@keyed("encoding")
 def encode_text(text: str, encoding: str, errors: str) -> bytes:
     codec = codec_number(encoding)
-    handler = handler_number(errors)
+    if int_le(ASCII_CODEC, codec):
+        return encode_with(text, codec, errors)
+    if codec == UTF8_SIG_CODEC:
+        return UTF8_SIGNATURE + encode_with(text, UTF8_CODEC, errors)
+    return encode_wide(text, codec, errors)
+
+
+def encode_with(text: str, codec: Small, errors: str) -> bytes:
+    # UTF-8 lacks only the surrogates, which have no names.
+    unnamed = int_eq(codec, UTF8_CODEC) and str_equal(errors, "namereplace")
+    handler = handler_number("backslashreplace" if unnamed else errors)
     failure = encode_failure(text, codec, handler)
     if int_le(0, failure):
         cannot_encode(text, codec, errors, failure)
@@ -106,10 +147,16 @@ def cannot_encode(text: str, codec: Small, errors: str, start: Small) -> NoRetur
     raise UnicodeEncodeError(name, text, start, stop, f"ordinal not in range({codec})")
 
 
+@keyed("encoding")
 def decode_bytes(data: bytes, encoding: str, errors: str) -> str:
     if text_len(data) == 0:
         return ""
-    return decode_with(data, codec_number(encoding), errors)
+    codec = codec_number(encoding)
+    if int_le(ASCII_CODEC, codec):
+        return decode_with(data, codec, errors)
+    if codec == UTF8_SIG_CODEC:
+        return decode_utf8(data.removeprefix(UTF8_SIGNATURE), errors)
+    return decode_wide(data, codec, errors)
 
 
 def decode_utf8(data: bytes, errors: str) -> str:
@@ -124,11 +171,15 @@ def decode_with(data: bytes, codec: Small, errors: str) -> str:
     return decode_checked(data, codec, handler)
 
 
-@outline
-def cannot_decode(data: bytes, codec: Small, errors: str, failure: Small) -> NoReturn:
+def check_decoding_handler(errors: str) -> None:
     check_handler(errors)
     if str_equal(errors, "xmlcharrefreplace") or str_equal(errors, "namereplace"):
         type_error("don't know how to handle UnicodeDecodeError in error callback")
+
+
+@outline
+def cannot_decode(data: bytes, codec: Small, errors: str, failure: Small) -> NoReturn:
+    check_decoding_handler(errors)
     start = failure >> 4
     stop = start + (failure >> 2 & 3)
     if codec == ASCII_CODEC:

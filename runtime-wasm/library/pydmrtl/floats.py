@@ -2,7 +2,7 @@
 
 from typing import Any, NoReturn
 
-from .bytes_ import as_bytes
+from .buffers import buffer_bytes, is_bytes_like
 from .calls import call_special, has_special
 from .complexes import complex_root_of_negative, complex_square_root
 from .errors import overflow_error, type_error, type_name, unwrap, value_error, zero_division
@@ -171,8 +171,8 @@ def float_of(value: Any) -> float:
         return result
     if is_instance(value, str):
         return float_from_text(as_str(value), value)
-    if is_instance(value, bytes):
-        return float_from_text(as_bytes(value), value)
+    if is_bytes_like(value):
+        return float_from_text(buffer_bytes(value), value)
     type_error(f"float() argument must be a string or a real number, not '{type_name(value)}'")
 
 

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from .bytes_ import as_bytes
+from .buffers import buffer_bytes, is_byte_string, is_bytes_like
+from .bytes_ import as_bytes, bytes_from_iterable, call_bytes
 from .calls import call_special, has_special
 from .errors import memory_error, overflow_error, type_error, type_name, unwrap, value_error, zero_division
 from .floats import FLOAT_EXACT_LIMIT, float_integral_power, float_is_infinite, float_to_int, int_to_float
@@ -37,7 +38,6 @@ from .intrinsics import (
     small_to_float,
     text_len,
 )
-from .iteration import get_iter
 from .markers import Small, builtin, getter, inline, keyed, outline
 from .number_text import int_decimal, int_from_text
 from .operators import object_as_bool
@@ -278,8 +278,9 @@ def int_of(value: Any) -> int:
         return to_index(value)
     if is_instance(value, str):
         return int_from_text(as_str(value), 10, value)
-    if is_instance(value, bytes):
-        return int_from_text(as_bytes(value), 10, as_bytes(value))
+    if is_bytes_like(value):
+        data = buffer_bytes(value)
+        return int_from_text(data, 10, data)
     type_error(f"int() argument must be a string, a bytes-like object or a real number, not '{type_name(value)}'")
 
 
@@ -292,8 +293,9 @@ def int_in_base(value: Any, base: Any) -> int:
         value_error("int() base must be >= 2 and <= 36, or 0")
     if is_instance(value, str):
         return int_from_text(as_str(value), radix, value)
-    if is_instance(value, bytes):
-        return int_from_text(as_bytes(value), radix, as_bytes(value))
+    if is_byte_string(value):
+        data = buffer_bytes(value)
+        return int_from_text(data, radix, data)
     type_error("int() can't convert non-string with explicit base")
 
 
@@ -646,11 +648,7 @@ class Int:
 def int_source_bytes(source: Any) -> bytes:
     if has_type(source, bytes):
         return source
-    if has_special(source, "__bytes__"):
-        return as_bytes(bytes(source))
-    if is_instance(source, str) or not (has_special(source, "__iter__") or has_special(source, "__getitem__")):
-        type_error(f"cannot convert '{type_name(source)}' object to bytes")
-    return bytes(get_iter(source))
+    return as_bytes(call_bytes(source)) if has_special(source, "__bytes__") else bytes_from_iterable(source)
 
 
 @builtin("bool", final=True)

@@ -35,6 +35,7 @@ from .primitives.numbers import (
 )
 from .primitives.text import str_concat, str_slice
 from .strings import to_repr
+from .text_search import c_int_argument
 
 int_digit_limit = 4300
 
@@ -43,9 +44,12 @@ def get_int_digit_limit() -> int:
     return int_digit_limit
 
 
-def set_int_digit_limit(limit: int) -> None:
+def set_int_digit_limit(digits: Any) -> None:
     """Zero means no limit."""
     global int_digit_limit
+    limit = c_int_argument(digits)
+    if limit != 0 and limit < 640:
+        value_error("maxdigits must be >= 640 or 0 for unlimited")
     int_digit_limit = limit
 
 

@@ -2,7 +2,8 @@
 
 from typing import Any, NoReturn
 
-from .bytes_ import bytes_text, call_bytes
+from .buffers import BUFFER_FULL_READONLY, buffer_contents, is_byte_string, is_bytearray, is_bytes_like
+from .bytes_ import bytes_argument, bytes_text, call_bytes
 from .errors import overflow_error, type_error, type_name, value_error
 from .floats import to_float
 from .intrinsics import in_bounds, is_instance, list_append, text_at, text_len, tuple_get, tuple_len
@@ -30,7 +31,7 @@ from .tuples import as_tuple
 def percent_format(template: str, values: Any, binary: bool) -> str:
     if is_instance(values, tuple):
         return percent_render(template, as_tuple(values), None, binary)
-    if not has_special(values, "__getitem__") or is_instance(values, str) or (binary and is_instance(values, bytes)):
+    if not has_special(values, "__getitem__") or is_instance(values, str) or (binary and is_byte_string(values)):
         return percent_render(template, (values,), None, binary)
     return percent_render(template, (values,), values, binary)
 
@@ -187,10 +188,11 @@ def percent_character(value: Any) -> str:
 
 def percent_byte(value: Any) -> str:
     complaint = "%c requires an integer in range(256) or a single byte, not "
-    if is_instance(value, bytes):
-        text = bytes_text(value)
+    if is_byte_string(value):
+        text = bytes_argument(value)
         if text_len(text) != 1:
-            type_error(f"{complaint}a bytes object of length {text_len(text)}")
+            kind = "bytearray" if is_bytearray(value) else "bytes"
+            type_error(f"{complaint}a {kind} object of length {text_len(text)}")
         return text
     if not has_special(value, "__index__"):
         type_error(complaint + type_name(value))
@@ -201,8 +203,10 @@ def percent_byte(value: Any) -> str:
 
 
 def percent_bytes(value: Any) -> str:
-    if is_instance(value, bytes):
-        return bytes_text(value)
-    if not has_special(value, "__bytes__"):
+    if is_byte_string(value):
+        return bytes_argument(value)
+    if has_special(value, "__bytes__"):
+        return bytes_text(call_bytes(value))
+    if not is_bytes_like(value):
         type_error(f"%b requires a bytes-like object, or an object that implements __bytes__, not '{type_name(value)}'")
-    return bytes_text(call_bytes(value))
+    return bytes_text(buffer_contents(value, BUFFER_FULL_READONLY))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from .buffers import is_bytearray
 from .errors import type_error, value_error
 from .floats import as_float, int_to_float
 from .intrinsics import (
@@ -59,6 +60,8 @@ def refuse_text_sum(start: Any) -> None:
         type_error("sum() can't sum strings [use ''.join(seq) instead]")
     if is_instance(start, bytes):
         type_error("sum() can't sum bytes [use b''.join(seq) instead]")
+    if is_bytearray(start):
+        type_error("sum() can't sum bytearray [use b''.join(seq) instead]")
 
 
 @inline

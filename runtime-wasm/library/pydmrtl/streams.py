@@ -2,10 +2,10 @@
 
 from typing import Any, NoReturn
 
-from .bytes_ import as_bytes
+from .buffers import buffer_bytes
 from .calls import has_special
 from .codecs import decode_utf8
-from .errors import not_implemented, overflow_error, runtime_error, type_error, type_name, value_error
+from .errors import overflow_error, runtime_error, type_error, type_name, value_error
 from .intrinsics import (
     UNBOUND,
     has_type,
@@ -28,7 +28,14 @@ from .ints import to_index, to_small
 from .iteration import BuiltinIterator
 from .markers import Small, builtin, getter, keyed, outline
 from .os_errors import new_os_error
-from .primitives.system import process_exit, set_recursion_limit, stdin_read, stream_flush, stream_write
+from .primitives.system import (
+    process_exit,
+    set_recursion_limit,
+    stdin_read,
+    stream_flush,
+    stream_write,
+    stream_write_bytes,
+)
 from .primitives.text import str_concat, str_slice
 from .strings import as_str, to_str
 
@@ -203,17 +210,10 @@ class BinaryWriter:
     mode = "wb"
 
     def write(self, data: Any, /) -> int:
-        if not is_instance(data, bytes):
-            type_error("a bytes-like object is required, not '" + type_name(data) + "'")
-        exact = as_bytes(data)
-        text: str | None
-        try:
-            text = decode_utf8(exact, "strict")
-        except UnicodeDecodeError:
-            text = None
-        if text is None:
-            not_implemented("writing bytes that are not UTF-8 to a standard stream is not supported yet")
-        write_standard(text_stream_over(self), text)
+        exact = buffer_bytes(data)
+        status = stream_write_bytes(standard_descriptor(text_stream_over(self)), exact)
+        if not int_eq(status, 0):
+            raise stream_error(status)
         return text_len(exact)
 
     def writelines(self, lines: Any, /) -> None:

@@ -2,7 +2,8 @@
 
 from typing import Any, NoReturn
 
-from .bytes_ import as_bytes, bytes_text
+from .buffers import buffer_bytes, is_byte_string, is_bytes_like
+from .bytes_ import bytes_argument
 from .codecs import decode_bytes, encode_text
 from .errors import index_error, type_error, type_name, unwrap, value_error
 from .formatting import format_text
@@ -65,6 +66,7 @@ from .primitives.text import (
     str_title,
     str_upper,
 )
+from .sequences import require_subclass
 from .slices import slice_bounds
 from .templates import has_rich_field, render_template
 from .text_search import (
@@ -214,8 +216,8 @@ def builtin_ord(character: Any, /) -> Small:
 
 @outline
 def other_ord(character: Any) -> Small:
-    if is_instance(character, bytes):
-        text = bytes_text(character)
+    if is_byte_string(character):
+        text = bytes_argument(character)
     elif is_instance(character, str):
         text = as_str(character)
     else:
@@ -327,9 +329,9 @@ def decoded_str(value: Any, encoding: Any, errors: Any) -> str:
         return ""
     if is_instance(value, str):
         type_error("decoding str is not supported")
-    if not is_instance(value, bytes):
+    if not is_bytes_like(value):
         type_error(f"decoding to str: need a bytes-like object, {type_name(value)} found")
-    return decode_bytes(as_bytes(value), codec, handler)
+    return decode_bytes(buffer_bytes(value), codec, handler)
 
 
 @builtin("str")
@@ -346,6 +348,7 @@ class Str:
             text = call_str(object)
         if cls is str:
             return text
+        require_subclass(cls, str)
         return object_new(cls, as_str(text))
 
     def __str__(self) -> str:
@@ -470,6 +473,7 @@ class Str:
     def format_map(self, mapping: Any, /) -> str:
         return render_template(as_str(self), None, mapping, True)
 
+    @keyed("encoding")
     def encode(self, /, encoding: Any = "utf-8", errors: Any = "strict") -> bytes:
         text = as_str(self)
         codec = str_parameter(encoding, "encode() argument 'encoding'")

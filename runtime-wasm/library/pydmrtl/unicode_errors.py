@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from .buffers import buffer_bytes
 from .bytes_ import as_bytes
-from .calls import has_special
 from .errors import type_error, type_name
 from .exceptions import ValueError_
 from .intrinsics import (
@@ -108,12 +108,7 @@ class UnicodeDecodeError_(UnicodeError_):
         self._codec_name = text_argument(args, 0)
         take_codec_span(self, args, 2)
         data = tuple_get(args, 1)
-        if is_instance(data, bytes):
-            self._codec_input = data
-        elif has_special(data, "__buffer__"):
-            self._codec_input = bytes(data)
-        else:
-            type_error(f"a bytes-like object is required, not '{type_name(data)}'")
+        self._codec_input = data if is_instance(data, bytes) else buffer_bytes(data)
 
     def __str__(self) -> str:
         return describe_codec_error(self, f"'{to_str(self._codec_name)}' codec can't decode")

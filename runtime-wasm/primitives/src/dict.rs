@@ -7,7 +7,7 @@
 use crate::abi::{code, dict, header, kind};
 use crate::identity::verdict;
 use crate::memory::{load, store};
-use crate::units::Units;
+use crate::text::Str;
 use crate::value::Value;
 use crate::{heap, memory};
 
@@ -214,7 +214,7 @@ impl Dict {
 
 #[inline(always)]
 fn name_hash(name: Value) -> u64 {
-    Units::of(name).hash().into()
+    Str(name).hash().into()
 }
 
 /// Entries keep 63 bits of a hash, so that the compiler's evaluator can hold one in a small int.

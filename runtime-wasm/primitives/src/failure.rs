@@ -3,7 +3,7 @@
 use crate::abi::{header, site, status};
 use crate::heap::TRACE_ROOT;
 use crate::memory::{self, Global};
-use crate::units::Units;
+use crate::text::Str;
 use crate::value::Value;
 
 /// A traceback is a `bytes` object of site addresses, each of this size.
@@ -43,20 +43,20 @@ pub extern "C" fn take_failure() -> i64 {
 #[unsafe(no_mangle)]
 pub extern "C" fn trace_push(mut site: u32, mut frames: u32) {
     while frames != 0 && site != 0 {
-        let mut trace = Units(TRACE_ROOT.get());
-        let length = if trace.0 == 0 { 0 } else { trace.len() };
+        let mut trace = Str::at(TRACE_ROOT.get());
+        let length = if trace.address() == 0 { 0 } else { trace.len() };
         if SPARE.get() == 0 {
             let spare = length + 4 * SITE_BYTES;
-            let Some(larger) = Units::uninitialized(length, 1, length + spare) else { return };
+            let Some(larger) = Str::uninitialized(length + spare, 1) else { return };
             if length != 0 {
                 memory::copy(larger.data(), trace.data(), length);
             }
             trace = larger;
-            TRACE_ROOT.set(trace.0);
+            TRACE_ROOT.set(trace.address());
             SPARE.set(spare);
         }
         memory::store(trace.data() + length, site);
-        memory::store(trace.0 + header::LENGTH, length + SITE_BYTES);
+        memory::store(trace.address() + header::LENGTH, length + SITE_BYTES);
         SPARE.set(SPARE.get() - SITE_BYTES);
         site = memory::load(site + site::CALLER);
         frames -= 1;
@@ -66,8 +66,8 @@ pub extern "C" fn trace_push(mut site: u32, mut frames: u32) {
 #[unsafe(no_mangle)]
 pub extern "C" fn trace_take() -> Value {
     match replace_trace(0) {
-        0 => Units::empty().as_bytes(),
-        trace => Units(trace).as_bytes(),
+        0 => Str::empty().bytes_value(),
+        trace => Str::at(trace).bytes_value(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::abi::{address, code, header};
 use crate::memory;
-use crate::units::Units;
+use crate::text::Str;
 use crate::value::Value;
 
 /// Whether two keys with equal hashes are equal; `None` if only Python can tell.
@@ -11,7 +11,7 @@ pub fn same_key(stored: Value, key: Value) -> Option<bool> {
     if stored == key {
         Some(true)
     } else if stored.has_code(code::STR) && key.has_code(code::STR) {
-        Some(Units::of(stored).equals(Units::of(key)))
+        Some(Str(stored).equals(Str(key)))
     } else if stored == Value::UNBOUND || (stored.0 | key.0) & 1 == 0 {
         Some(false)
     } else {
@@ -41,7 +41,7 @@ pub extern "C" fn identical(left: Value, right: Value) -> bool {
     }
     let (a, b) = (left.address(), right.address());
     match left.code() {
-        code::STR | code::BYTES => Units(a).equals(Units(b)),
+        code::STR | code::BYTES => Str::at(a).equals(Str::at(b)),
         code::HEAP_FLOAT | code::I64 => left.word(0) == right.word(0),
         code::BIG_INT => {
             memory::extra(a) == memory::extra(b)

@@ -24,7 +24,6 @@ mod stream;
 pub mod text;
 mod traceback;
 pub mod tuple;
-pub mod units;
 pub mod value;
 pub mod wasi;
 

@@ -1,6 +1,6 @@
 //! Arguments, the clock and exit.
 
-use crate::units::Units;
+use crate::text::Str;
 use crate::value::Value;
 use crate::{stream, wasi};
 
@@ -11,8 +11,8 @@ pub extern "C" fn argument_count() -> i64 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn argument_at(index: i64) -> Value {
-    let bytes = wasi::argument(index as u32).and_then(|(start, length)| Units::copied(start, length));
-    bytes.map_or(Value::UNBOUND, Units::as_bytes)
+    let bytes = wasi::argument(index as u32).and_then(|(start, length)| Str::copied(start, length));
+    bytes.map_or(Value::UNBOUND, Str::bytes_value)
 }
 
 #[unsafe(no_mangle)]

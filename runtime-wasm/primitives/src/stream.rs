@@ -3,7 +3,7 @@
 use crate::abi::header;
 use crate::heap::{self, INPUT_ROOT};
 use crate::memory::{self, Global};
-use crate::units::Units;
+use crate::text::Str;
 use crate::value::Value;
 use crate::wasi;
 
@@ -55,7 +55,7 @@ fn put_point(point: u32) {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn stream_write(descriptor: i64, text: Value) -> i64 {
-    let (descriptor, text) = (descriptor as u32, Units::of(text));
+    let (descriptor, text) = (descriptor as u32, Str(text));
     if heap::is_exhausted() {
         return 0;
     }
@@ -63,7 +63,7 @@ pub extern "C" fn stream_write(descriptor: i64, text: Value) -> i64 {
         // A closed stdout must not silence the report of it.
         flush(wasi::STDOUT);
     } else if text.width() > 1
-        && let Some(index) = (0..text.len()).find(|&index| is_surrogate(text.at(index)))
+        && let Some(index) = (0..text.len()).find(|&index| is_surrogate(text.point(index)))
     {
         return -1 - i64::from(index);
     }
@@ -73,9 +73,26 @@ pub extern "C" fn stream_write(descriptor: i64, text: Value) -> i64 {
         {
             return errno.into();
         }
-        put_point(text.at(index));
+        put_point(text.point(index));
     }
     if descriptor == wasi::STDOUT { 0 } else { flush(descriptor).into() }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn stream_write_bytes(descriptor: i64, data: Str) -> i64 {
+    let descriptor = descriptor as u32;
+    if heap::is_exhausted() {
+        return 0;
+    }
+    if descriptor == wasi::STDOUT && data.len() <= OUTPUT_BYTES - OUTPUT_LENGTH.get() {
+        let start = OUTPUT_LENGTH.replace(OUTPUT_LENGTH.get() + data.len());
+        memory::copy(OUTPUT.address() + start, data.data(), data.len());
+        return 0;
+    }
+    match flush(wasi::STDOUT) {
+        errno @ 1.. if descriptor == wasi::STDOUT => errno.into(),
+        _ => wasi::write_all(descriptor, data.raw()).into(),
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -101,7 +118,7 @@ fn read_more() -> Option<bool> {
     Some(count != 0)
 }
 
-fn take_input(limit: u64, one_line: bool) -> Option<Units> {
+fn take_input(limit: u64, one_line: bool) -> Option<Str> {
     let mut length = 0;
     while u64::from(length) < limit && (INPUT_START.get() + length < INPUT_END.get() || read_more()?) {
         length += 1;
@@ -109,12 +126,12 @@ fn take_input(limit: u64, one_line: bool) -> Option<Units> {
             break;
         }
     }
-    let bytes = Units::copied(INPUT_START.get(), length)?;
+    let bytes = Str::copied(INPUT_START.get(), length)?;
     INPUT_START.set(INPUT_START.get() + length);
     Some(bytes)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn stdin_read(limit: i64, one_line: bool) -> Value {
-    take_input(limit as u64, one_line).map_or(Value::UNBOUND, Units::as_bytes)
+    take_input(limit as u64, one_line).map_or(Value::UNBOUND, Str::bytes_value)
 }

@@ -1,9 +1,9 @@
 //! Prints tracebacks as CPython does.
 
-use crate::abi::{code, site};
+use crate::abi::site;
 use crate::failure::SITE_BYTES;
 use crate::memory::{self, load};
-use crate::units::Units;
+use crate::text::Str;
 use crate::value::Value;
 
 /// A frame is printed this many times in a row before the rest are counted.
@@ -14,7 +14,7 @@ const REPEATS_SHOWN: u32 = 3;
 struct Site(u32);
 
 impl Site {
-    fn at(trace: Units, index: u32) -> Self {
+    fn at(trace: Str, index: u32) -> Self {
         Self(u32::from_le_bytes(load(trace.data() + index * SITE_BYTES)))
     }
 
@@ -55,9 +55,9 @@ impl Writer {
     /// Writes nothing if a stripped module lacks the text.
     #[inline(never)]
     fn text(&mut self, prefix: &str, text: u32) {
-        if text != 0 && !Units(text).is_empty() {
+        if text != 0 && !Str::at(text).is_empty() {
             self.ascii(prefix);
-            (0..Units(text).len()).for_each(|index| self.unit(Units(text).at(index)));
+            (0..Str::at(text).len()).for_each(|index| self.unit(Str::at(text).point(index)));
         }
     }
 
@@ -70,7 +70,7 @@ impl Writer {
     }
 
     #[inline(never)]
-    fn traceback(&mut self, trace: Units) {
+    fn traceback(&mut self, trace: Str) {
         let mut run = 0;
         for index in (0..trace.len() / SITE_BYTES).rev() {
             let site = Site::at(trace, index);
@@ -100,18 +100,18 @@ impl Writer {
 #[unsafe(no_mangle)]
 pub extern "C" fn trace_format(trace: Value) -> Value {
     let mut writer = Writer { data: 0, width: 0, length: 0, all_bits: 0 };
-    writer.traceback(Units::of(trace));
+    writer.traceback(Str(trace));
     let width = match writer.all_bits {
         ..0x100 => 1,
         0x100..0x1_0000 => 2,
         _ => 4,
     };
-    let Some(text) = Units::uninitialized(writer.length, width, writer.length) else { return Value::UNBOUND };
-    Writer { data: text.data(), width: width.into(), length: 0, all_bits: 0 }.traceback(Units::of(trace));
-    Value::coded(code::STR, text.0)
+    let Some(text) = Str::uninitialized(writer.length, width) else { return Value::UNBOUND };
+    Writer { data: text.data(), width, length: 0, all_bits: 0 }.traceback(Str(trace));
+    text.value()
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn trace_line(trace: Value, index: i64) -> i64 {
-    Site::at(Units::of(trace), index as u32).get(site::LINE).into()
+    Site::at(Str(trace), index as u32).get(site::LINE).into()
 }

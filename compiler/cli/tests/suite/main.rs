@@ -2,6 +2,7 @@
 //!
 //! Those under `programs::` and `optimizer::` come from the files in the repository's `tests/`.
 
+mod builtins;
 mod command_line;
 mod harness;
 mod optimizer;
@@ -10,6 +11,9 @@ mod programs;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let trials = [command_line::trials(), optimizer::trials(), programs::trials()].into_iter().flatten().collect();
+    let trials = [builtins::trials(), command_line::trials(), optimizer::trials(), programs::trials()]
+        .into_iter()
+        .flatten()
+        .collect();
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()
 }

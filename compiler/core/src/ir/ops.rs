@@ -357,6 +357,10 @@ ops! {
         TextLen = "text.len" None (Object) -> (Small) [GUARDED];
         /// A code point of a `str` or a byte of a `bytes`, at an index that is in bounds.
         TextAt = "text.at" None (Object, Small) -> (Small) [GUARDED];
+        /// A byte of a `bytes` that may be the store of a `bytearray`, at an index that is in bounds.
+        BufferGet = "buffer.get" None (Object, Small) -> (Small) [READS, GUARDED];
+        /// Sets a byte of the store of a `bytearray`.
+        BufferSet = "buffer.set" None (Object, Small, Small) -> () [WRITES];
         /// Whether `0 <= index < length`.
         InBounds = "in_bounds" None (Int, Small) -> (Bool) [GUARDED];
         /// 0 or 1.

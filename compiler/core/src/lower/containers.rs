@@ -199,6 +199,25 @@ impl Translator<'_> {
         None
     }
 
+    fn buffer_place(&mut self, inst: &Inst) -> (Value, u32) {
+        let address = self.b.address(self.arg(inst, 0));
+        let bytes = self.b.load(address, text::DATA, Type::I32);
+        self.b.element(bytes, self.arg(inst, 1), 1)
+    }
+
+    pub fn buffer_get(&mut self, inst: &Inst) -> Operand {
+        let (place, offset) = self.buffer_place(inst);
+        let byte = self.b.load_byte(place, offset);
+        Operand::small(self.b.extend(byte))
+    }
+
+    pub fn buffer_set(&mut self, inst: &Inst) -> Option<Operand> {
+        let byte = self.b.index(self.arg(inst, 2));
+        let (place, offset) = self.buffer_place(inst);
+        self.b.store_byte(place, offset, byte);
+        None
+    }
+
     pub fn text_at(&mut self, inst: &Inst) -> Operand {
         let (text, index) = (self.arg(inst, 0), self.arg(inst, 1));
         let b = &mut self.b;

@@ -193,6 +193,8 @@ impl<'a> Translator<'a> {
                 self.fallible("name_set", &args, false).map(Operand::object)
             }
             Op::TextAt => Some(self.text_at(inst)),
+            Op::BufferGet => Some(self.buffer_get(inst)),
+            Op::BufferSet => self.buffer_set(inst),
             Op::InBounds => Some(self.b.in_bounds(self.arg(inst, 0), self.arg(inst, 1))),
             Op::BoolToInt => {
                 let truth = self.b.convert(self.arg(inst, 0), Repr::Bool);

@@ -254,6 +254,7 @@ impl<'a> Analysis<'a> {
             (Op::ListLen | Op::TupleLen | Op::TextLen | Op::DictLen | Op::DictUsed, _) => LENGTH,
             (Op::TextAt, _) => Range::new(0, char::MAX as i128),
             (Op::IntFromBits, _) => Range::new(0, u64::MAX.into()),
+            (Op::BufferGet, _) => Range::new(0, 255),
             (Op::BoolToInt, _) => Range::new(0, 1),
             (op, &[a, b]) if op.info().results == [crate::ir::Slot::Is(Type::INT)] => {
                 let (a, b) = (self.at(a, block), self.at(b, block));

@@ -15,6 +15,11 @@ def stream_write(descriptor: Small, text: str) -> Small:
 
 
 @writes
+def stream_write_bytes(descriptor: Small, data: bytes) -> Small:
+    """Like `stream_write`, through the same buffer."""
+
+
+@writes
 def stream_flush() -> Small:
     """Gives 0 or a WASI errno."""
 

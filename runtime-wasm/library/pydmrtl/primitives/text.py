@@ -1,6 +1,6 @@
 """Strings, and through them bytes. A `start` is not negative and a `stop` is at most the length."""
 
-from ..markers import Small, allocates, fallible, pure, reads
+from ..markers import Small, allocates, fallible, pure, reads, writes
 
 
 @pure
@@ -275,3 +275,29 @@ def percent_int(digits: str, template: str, start: Small) -> str: ...
 @pure
 @fallible
 def percent_real(value: float, template: str, start: Small) -> str: ...
+
+
+@writes
+@fallible
+def buffer_new(capacity: Small) -> bytes:
+    """Zeros, as the store of a `bytearray`. Only the `buffer_` ops and primitives may read a store's bytes."""
+
+
+@writes
+def buffer_copy(target: bytes, to: Small, source: bytes, start: Small, count: Small) -> None:
+    """The source is a store or any `bytes`. The ranges may overlap."""
+
+
+@writes
+def buffer_clear(store: bytes, start: Small, count: Small) -> None: ...
+
+
+@reads
+@fallible
+def buffer_read(store: bytes, start: Small, count: Small) -> bytes:
+    """A copy of part of a store."""
+
+
+@reads
+def buffer_as_text(store: bytes) -> str:
+    """The store itself, to search at once. Neither it nor a slice of it may be kept."""

@@ -3,8 +3,7 @@
 use super::decimal::{self, EXACT_DIGITS, Scaled};
 use super::numeral::{self, Numeral};
 use super::{big, binary, int_text};
-use crate::abi::code;
-use crate::units::Units;
+use crate::text::Str;
 use crate::value::Value;
 
 /// Lays out `digits`, the first of which stands for `10^exponent`, with this many places after the point.
@@ -54,7 +53,7 @@ pub extern "C" fn float_repr(value: f64) -> Value {
     };
     if text == Value::UNBOUND {
         big::exhausted();
-        return Value::coded(code::STR, Units::empty().0);
+        return Str::empty().value();
     }
     text
 }

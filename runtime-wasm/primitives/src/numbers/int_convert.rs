@@ -2,7 +2,7 @@
 
 use super::big::{self, Int, Workspace};
 use super::{binary, int_ops, limbs};
-use crate::units::Units;
+use crate::text::Str;
 use crate::value::Value;
 use crate::{heap, memory};
 
@@ -44,7 +44,7 @@ pub extern "C" fn float_to_big(value: f64) -> Value {
 #[unsafe(no_mangle)]
 pub extern "C" fn int_pack(value: Value, length: i64, little: bool) -> Value {
     let length = length.min(u32::MAX.into()) as u32;
-    let Some(units) = Units::uninitialized(length, 1, length) else { return Value::UNBOUND };
+    let Some(units) = Str::uninitialized(length, 1) else { return Value::UNBOUND };
     let out = memory::slice_mut::<u8>(units.data(), length);
     let int = Int::of(value);
     let mut carry = true;
@@ -57,12 +57,12 @@ pub extern "C" fn int_pack(value: Value, length: i64, little: bool) -> Value {
     if !little {
         out.reverse();
     }
-    units.as_bytes()
+    units.bytes_value()
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn int_unpack(data: Value, little: bool, signed: bool) -> Value {
-    let data = Units::of(data);
+    let data = Str(data);
     let bytes = memory::slice::<u8>(data.data(), data.len());
     let at = |index: usize| bytes.get(if little { index } else { bytes.len().wrapping_sub(index).wrapping_sub(1) });
     let negative = signed && at(bytes.len().wrapping_sub(1)).is_some_and(|&top| top >= 0x80);

@@ -2,7 +2,7 @@
 
 use crate::abi::code;
 use crate::memory;
-use crate::units::Units;
+use crate::text::Str;
 use crate::value::Value;
 
 /// The zero of each run of decimal digits in Unicode 16.0, beyond ASCII: in plane 0, and in plane 1.
@@ -25,7 +25,7 @@ pub struct Numeral(Value);
 impl Numeral {
     #[inline]
     pub fn len(self) -> u32 {
-        Units::of(self.0).len()
+        Str(self.0).len()
     }
 
     /// A character in lower case, with any script's digits and spaces as ASCII ones. Others, and the end, are 0.
@@ -34,7 +34,7 @@ impl Numeral {
         if index >= self.len() {
             return 0;
         }
-        match Units::of(self.0).at(index) {
+        match Str(self.0).point(index) {
             0x09..=0x0d => b' ',
             ascii @ ..0x80 => (ascii as u8).to_ascii_lowercase(),
             _ if self.0.has_code(code::BYTES) => 0,
@@ -93,14 +93,14 @@ pub extern "C" fn number_skip_spaces(text: Numeral, start: i64) -> i64 {
 /// A new `str` of zeros to write digits into. `None` if there is no memory.
 #[inline(never)]
 pub fn blank(length: u32) -> Option<(Value, &'static mut [u8])> {
-    let units = Units::uninitialized(length, 1, length)?;
+    let units = Str::uninitialized(length, 1)?;
     let text = memory::slice_mut(units.data(), length);
     text.fill(b'0');
-    Some((Value::coded(code::STR, units.0), text))
+    Some((units.value(), text))
 }
 
 /// A new `str`, or `UNBOUND` if there is no memory.
 pub fn ascii(text: &[u8]) -> Value {
-    let units = Units::copied(memory::address_of(text), text.len() as u32);
-    units.map_or(Value::UNBOUND, |units| Value::coded(code::STR, units.0))
+    let units = Str::copied(memory::address_of(text), text.len() as u32);
+    units.map_or(Value::UNBOUND, Str::value)
 }

@@ -13,8 +13,8 @@ pub extern "C" fn bytes_as_latin1(data: Str) -> Value {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn latin1_as_bytes(text: Str) -> Str {
-    text.to_bytes()
+pub extern "C" fn latin1_as_bytes(text: Str) -> Value {
+    text.bytes_value()
 }
 
 #[unsafe(no_mangle)]
@@ -24,7 +24,7 @@ pub extern "C" fn str_from_char(point: i64) -> Str {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn str_equal(left: Str, right: Str) -> bool {
-    left.equals(right)
+    left.address() == right.address() || left.len() == right.len() && left.equals(right)
 }
 
 #[unsafe(no_mangle)]

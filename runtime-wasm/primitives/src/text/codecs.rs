@@ -77,7 +77,7 @@ pub extern "C" fn encode_failure(text: Str, codec: i64, handler: i64) -> i64 {
 #[unsafe(no_mangle)]
 pub extern "C" fn encode_checked(text: Str, codec: i64, handler: i64) -> Value {
     if is_verbatim(text, codec) {
-        return text.to_bytes().value();
+        return text.bytes_value();
     }
     let mut out = Writer::default();
     while out.next_pass() {
@@ -85,7 +85,7 @@ pub extern "C" fn encode_checked(text: Str, codec: i64, handler: i64) -> Value {
     }
     match out.finish() {
         Value::UNBOUND => Value::UNBOUND,
-        encoded => Str(encoded).to_bytes().value(),
+        encoded => Str(encoded).bytes_value(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! `str` and `bytes`, which share the layout of `abi::text`.
 
 mod basic;
+mod buffer;
 mod codecs;
 mod concat;
 mod escape;
@@ -83,6 +84,13 @@ impl Str {
         Self::finish(object, object + text::INLINE)
     }
 
+    /// A new object with a copy of some bytes. It takes less code than `from_latin1`.
+    pub fn copied(start: u32, length: u32) -> Option<Self> {
+        let text = Self::uninitialized(length, 1)?;
+        memory::copy(text.data(), start, length);
+        Some(text)
+    }
+
     pub fn from_latin1(bytes: &[u8]) -> Option<Self> {
         Self::from_units(Units::latin1(bytes))
     }
@@ -96,6 +104,17 @@ impl Str {
         Some(text)
     }
 
+    /// The object at this address, as a `str`.
+    #[inline(always)]
+    pub fn at(address: u32) -> Self {
+        Self(Value::coded(code::STR, address))
+    }
+
+    #[inline(always)]
+    pub fn address(self) -> u32 {
+        self.0.address()
+    }
+
     #[inline(always)]
     pub fn value(self) -> Value {
         self.0
@@ -103,8 +122,8 @@ impl Str {
 
     /// This object as a `bytes`. Its width must be 1.
     #[inline(always)]
-    pub fn to_bytes(self) -> Self {
-        Self(Value::coded(code::BYTES, self.0.address()))
+    pub fn bytes_value(self) -> Value {
+        Value::coded(code::BYTES, self.address())
     }
 
     #[inline(always)]
@@ -123,13 +142,19 @@ impl Str {
     }
 
     #[inline(always)]
-    fn data(self) -> u32 {
+    pub fn data(self) -> u32 {
         memory::load(self.0.address() + text::DATA)
     }
 
     #[inline(always)]
     pub fn units(self) -> Units<'static> {
         Units::at(self.data(), self.len(), self.width())
+    }
+
+    /// The index must be in bounds.
+    #[inline(always)]
+    pub fn point(self, index: u32) -> u32 {
+        self.units().get(index)
     }
 
     /// The bytes of the units, which are the code points if the width is 1.
@@ -153,20 +178,16 @@ impl Str {
 
     #[inline(never)]
     fn compute_hash(self) -> u32 {
-        let hash = match self.width() {
-            1 => text::hash(self.raw().iter().map(|&byte| byte.into())),
-            _ => text::hash(self.units().points()),
-        };
+        let hash = text::hash(self.units().points());
         memory::store(self.0.address() + text::HASH, hash);
         hash
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn equals(self, other: Self) -> bool {
         // Equal strings have equal widths, since both are the narrowest.
-        self.0.address() == other.0.address()
-            || self.len() == other.len()
-                && self.width() == other.width()
-                && memory::equal(self.data(), other.data(), self.len() * self.width())
+        self.len() == other.len()
+            && self.width() == other.width()
+            && memory::equal(self.data(), other.data(), self.len() * self.width())
     }
 }

@@ -90,7 +90,9 @@ impl Core {
         }
         let os_error = core.public.get("OSError").cloned().unwrap_or_default();
         let aliases = [("IOError", &*os_error), ("EnvironmentError", &os_error)];
-        for (public, name) in [("NotImplemented", "NOT_IMPLEMENTED"), ("Ellipsis", "ELLIPSIS")].iter().chain(&aliases) {
+        let constants =
+            [("NotImplemented", "NOT_IMPLEMENTED"), ("Ellipsis", "ELLIPSIS"), ("exit", "EXIT"), ("quit", "QUIT")];
+        for (public, name) in constants.iter().chain(&aliases) {
             if core.symbols.contains_key(*name) {
                 core.public.insert(public.to_string(), name.to_string());
             }
