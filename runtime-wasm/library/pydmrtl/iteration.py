@@ -29,7 +29,8 @@ class BuiltinIterator:
 
     @inline
     def __next__(self: Any) -> Any:
-        item = self._advance()
+        # An ordinary call would take `UNBOUND` for a failure to bind the arguments.
+        item = invoke_method(type_lookup(type_of(self), ".advance"), self)
         if item is UNBOUND:
             raise StopIteration
         return item
