@@ -353,10 +353,10 @@ class Bytearray:
         return bytearray_list(bytearray_contents(self).splitlines(keepends))
 
     def partition(self, sep: Any, /) -> tuple[Any, Any, Any]:
-        return bytearray_triple(bytearray_contents(self).partition(sep))
+        return bytearray_triple(bytearray_contents(self).partition(buffer_bytes(sep)))
 
     def rpartition(self, sep: Any, /) -> tuple[Any, Any, Any]:
-        return bytearray_triple(bytearray_contents(self).rpartition(sep))
+        return bytearray_triple(bytearray_contents(self).rpartition(buffer_bytes(sep)))
 
     def removeprefix(self, prefix: Any, /) -> Any:
         return new_bytearray(bytearray_contents(self).removeprefix(prefix))

@@ -189,9 +189,10 @@ def bytes_list(parts: list[str]) -> list[bytes]:
     return [latin1_as_bytes(part) for part in parts]
 
 
-def bytes_triple(parts: tuple[str, str, str]) -> tuple[bytes, bytes, bytes]:
-    head, separator, tail = parts
-    return latin1_as_bytes(head), latin1_as_bytes(separator), latin1_as_bytes(tail)
+def bytes_triple(parts: tuple[str, str, str], separator: Any) -> tuple[bytes, Any, bytes]:
+    """A separator that was found is given back as it came, whatever its class."""
+    head, found, tail = parts
+    return latin1_as_bytes(head), separator if found else b"", latin1_as_bytes(tail)
 
 
 def found_subsection(index: Small) -> Small:
@@ -383,10 +384,10 @@ class Bytes:
         return bytes_list(split_lines(bytes_text(self), object_as_bool(keepends), True))
 
     def partition(self, sep: Any, /) -> tuple[bytes, bytes, bytes]:
-        return bytes_triple(partition_first(bytes_text(self), bytes_argument(sep)))
+        return bytes_triple(partition_first(bytes_text(self), bytes_argument(sep)), sep)
 
     def rpartition(self, sep: Any, /) -> tuple[bytes, bytes, bytes]:
-        return bytes_triple(partition_last(bytes_text(self), bytes_argument(sep)))
+        return bytes_triple(partition_last(bytes_text(self), bytes_argument(sep)), sep)
 
     def find(self, sub: Any, start: Any = None, end: Any = None, /) -> Small:
         return find_first(bytes_text(self), bytes_or_byte(sub), start, end)

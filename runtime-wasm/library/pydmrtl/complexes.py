@@ -56,7 +56,7 @@ from .primitives.numbers import (
     int_parse,
     number_skip_spaces,
 )
-from .primitives.text import str_concat, str_slice
+from .primitives.text import real_spec_error, str_concat, str_slice
 from .strings import as_str, to_repr, to_str
 
 
@@ -467,6 +467,10 @@ class Complex:
 
 def format_complex(real: float, imag: float, spec: str) -> str:
     """Formats each part as a float, and pads the whole."""
+    # A complex takes the types that a float does, but for `%`.
+    complaint = real_spec_error(spec, "complex")
+    if complaint:
+        value_error(complaint)
     fill = " "
     align = ">"
     if spec[1:2] in ("<", ">", "^", "="):
@@ -484,10 +488,8 @@ def format_complex(real: float, imag: float, spec: str) -> str:
     rest = spec.lstrip("0123456789")
     width = spec.removesuffix(rest)
     style = rest.lstrip(",_").removeprefix(".").lstrip("0123456789").lstrip(",_")
-    if text_len(style) > 1:
-        value_error(f"Invalid format specifier '{spec}' for object of type 'complex'")
-    if style not in "eEfFgGn":
-        value_error(f"Unknown format code '{style}' for object of type 'complex'")
+    if style == "%":
+        value_error("Unknown format code '%' for object of type 'complex'")
     if fill == "0" or (fill == " " and width.startswith("0")):
         value_error("Zero padding is not allowed in complex format specifier")
     if align == "=":

@@ -58,6 +58,7 @@ print(text.index(b"T"), text.rindex(101), text.endswith((b"x", b"\n")), b"Two" i
 print(bytearray(b",").join([b"a", text[1:4]]), b"".join([text[1:4]]), bytearray.fromhex("ff 00").hex(":"))
 print(bytearray(b"%d %s") % (1, text[1:4]), b"%c%b" % (text[1:2], text[1:4]), b"%s" % text[1:4], str(text[1:4], "ascii"))
 print(int(bytearray(b"12")), int(bytearray(b"f"), 16), float(bytearray(b"1.5")), ord(text[1:2]), int.from_bytes(text[:2]))
+print(b"a-b".partition(bytearray(b"-")), b"a".rpartition(bytearray(b"-")))
 packet = Packet(b"ab", "x")
 packet += b"c"
 print(packet, packet.tag, packet[:1], packet.upper(), packet + packet, isinstance(packet, bytes))

@@ -39,7 +39,14 @@ for codec, data in (
     print(*(outcome(str, data, codec, handler) for handler in HANDLERS), sep=" | ")
 
 print("\ud800".encode("utf-8", "namereplace"), "\ud800".encode("utf-16-le", "namereplace"), outcome(str.encode, "", "utf-9"))
-print(int("١٢_٣"), float("\u2003１.５e２"), int("𝟗", 16), complex("٣+٤j"), flush=True)
+print(int("١٢_٣"), float("\u2003１.５e２"), int("𝟗", 16), complex("٣+٤j"))
+
+for spec in (",x", "_n", "%", "<8ff", ",.1f"):
+    try:
+        print(format(1000 + 1j, spec))
+    except ValueError as error:
+        print(error)
+sys.stdout.flush()
 
 # Neither half is UTF-8 by itself.
 print(sys.stdout.buffer.write(b"\xc3") + sys.stdout.buffer.write(bytearray(b"\xa9\n")))
