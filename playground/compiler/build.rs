@@ -1,0 +1,8 @@
+/// The parser, the front end and inference recurse over the program.
+const STACK_BYTES: usize = 32 << 20;
+
+fn main() {
+    if std::env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch == "wasm32") {
+        println!("cargo::rustc-link-arg=-zstack-size={STACK_BYTES}");
+    }
+}
