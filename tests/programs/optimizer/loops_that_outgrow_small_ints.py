@@ -64,3 +64,11 @@ print(collatz(27), collatz(EDGE - 1), collatz(2**64 + 1))
 print(shifts(numbers, [0, 1, 30, 31, 61, 62, 63, 64]))
 for modulus in (1, 7, 2**32 - 1, 2**61 - 1, EDGE - 1, EDGE, -5):
     print(sum(residues(numbers, modulus)), [divmod(n * 10**30 + 1, modulus) for n in numbers[3:7]])
+print([hash(n) * 2**20 + hash(n) for n in numbers])
+
+
+def countdown(n, big):
+    return big if n < 0 else countdown(n - 1, big * 3 + n) - countdown(n - 7, big - 1)
+
+
+print(countdown(len(numbers), 1), countdown(len(numbers), EDGE // 9))

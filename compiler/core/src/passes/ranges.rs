@@ -175,7 +175,7 @@ fn facts_of(test: &Inst, holds: bool) -> Vec<(Value, Fact)> {
         (Op::IntEq, &[a, b], true) => [order(a, b, 0), order(b, a, 0)].concat(),
         (Op::IntEq, &[a, b], false) => vec![(a, Fact::Not(b))],
         (Op::InBounds, &[index, length], true) => {
-            [order(index, length, 1), vec![(index, Fact::Within(LENGTH))]].concat()
+            [order(index, length, 1), vec![(index, Fact::Within(Range { low: 0, ..Range::SMALL }))]].concat()
         }
         (Op::IsSmall, &[value], true) => vec![(value, Fact::Within(Range::SMALL))],
         _ => Vec::new(),
