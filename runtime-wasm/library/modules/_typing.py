@@ -9,6 +9,7 @@ from pydmrtl.generics import (
     GenericAlias,
     annotation_text,
     annotations_text,
+    are_plain_hints,
     as_hints,
     checked_union,
     generic_alias,
@@ -22,15 +23,10 @@ from pydmrtl.generics import (
 from pydmrtl.intrinsics import (
     UNBOUND,
     has_type,
-    int_add,
-    int_eq,
     is_instance,
     is_subtype,
-    tuple_get,
-    tuple_len,
     type_of,
 )
-from pydmrtl.markers import keyed
 
 __name__ = "typing"
 
@@ -384,9 +380,11 @@ class Generic:
     """A base that makes a class subscriptable."""
 
     __slots__ = ()
+    # The number of parameters if all are `TypeVar`s.
+    __typing_arity__ = -1
 
     def __class_getitem__(cls: Any, item: Any) -> Any:
-        if cls is not Generic and _fit_plainly(cls.__parameters__, as_hints(item), 0):
+        if are_plain_hints(as_hints(item), cls.__typing_arity__, 0):
             return _GenericAlias(cls, as_hints(item))
         if _declares_variables(cls):
             hints = as_hints(item)
@@ -416,18 +414,8 @@ class Generic:
                     type_error(f"Some type variables ({', '.join(unlisted)}) are not listed in {listed}")
                 variables = base.__parameters__
         cls.__parameters__ = variables
-
-
-@keyed("variables", "index")
-def _fit_plainly(variables: tuple[Any, ...], hints: tuple[Any, ...], index: int) -> bool:
-    """Inference decides this for `Stack[int]()`, which then links none of the general case."""
-    if int_eq(index, tuple_len(variables)) or int_eq(index, tuple_len(hints)):
-        return int_eq(tuple_len(variables), tuple_len(hints)) and not int_eq(index, 0)
-    hint = tuple_get(hints, index)
-    is_plain = is_instance(hint, type) or has_type(hint, GenericAlias) or has_type(hint, TypeVar)
-    if not is_plain or not has_type(tuple_get(variables, index), TypeVar):
-        return False
-    return _fit_plainly(variables, hints, int_add(index, 1))
+        is_plain = variables and not [variable for variable in variables if not has_type(variable, TypeVar)]
+        cls.__typing_arity__ = len(variables) if is_plain else -1
 
 
 def _declares_variables(cls: Any) -> bool:

@@ -25,7 +25,7 @@ _NOT_MEMBERS = (
     "__abstractmethods__", "__annotate_func__", "__annotations__", "__annotations_cache__", "__class_getitem__",
     "__classcell__", "__dict__", "__doc__", "__firstlineno__", "__init__", "__match_args__", "__module__", "__new__",
     "__orig_bases__", "__parameters__", "__slots__", "__static_attributes__", "__subclasshook__", "__type_params__",
-    "__weakref__", "_abc_registry", "_is_protocol", "_runtime_members",
+    "__typing_arity__", "__weakref__", "_abc_registry", "_is_protocol", "_runtime_members",
 )  # fmt: skip
 
 
@@ -137,7 +137,8 @@ def supports(name: str, method: str, is_generic: bool = False) -> Any:
     cls: Any = _ProtocolMeta(name, (Protocol,), namespace)
     if is_generic:
         cls.__parameters__ = (TypeVar("T", infer_variance=True),)
-    return runtime_checkable(cls)
+    cls._runtime_members = (method,)
+    return cls
 
 
 _FIXED_BY_NAMEDTUPLE = (

@@ -67,6 +67,15 @@ def inplace(left: Any, right: Any, own: str, name: str, reflected: str, symbol: 
 
 
 @inline
+def repeats_last(left: Any, right: Any) -> bool:
+    """Repeating a sequence is CPython's last resort, so a count that has its own `__rmul__` goes first."""
+    cls = type_of(right)
+    if not has_type(type_lookup(cls, "__rmul__"), Function) or type_lookup(cls, "__index__") is UNBOUND:
+        return False
+    return has_type(left, list) or has_type(left, tuple) or has_type(left, str) or has_type(left, bytes)
+
+
+@inline
 def sequence_name(value: Any) -> str:
     if is_instance(value, str):
         return "str"
@@ -176,6 +185,10 @@ def apply_binary_mul(left: Any, right: Any) -> Any:
         return int_mul(left, right)
     if has_type(left, float) and has_type(right, float):
         return float_mul(left, right)
+    if repeats_last(left, right):
+        result = call_special(right, "__rmul__", left)
+        if result is not NotImplemented:
+            return result
     return binary(left, right, "__mul__", "__rmul__", "*")
 
 

@@ -269,7 +269,28 @@ def common_layout(bases: tuple[Any, ...]) -> Any:
             layout = base._class_layout
         elif not is_subtype(layout, base._class_layout):
             type_error("multiple bases have instance lay-out conflict")
+    if tuple_len(bases) > 1:
+        check_members_nest(bases)
     return layout
+
+
+def check_members_nest(bases: tuple[Any, ...]) -> None:
+    """CPython gives each entry of `__slots__` one offset, so only one line of ancestors may have any."""
+    deepest: Any = object
+    for base in bases:
+        for ancestor in base._class_mro:
+            if not is_builtin_class(ancestor) and adds_members(ancestor):
+                if is_subtype(ancestor, deepest):
+                    deepest = ancestor
+                elif not is_subtype(deepest, ancestor):
+                    type_error("multiple bases have instance lay-out conflict")
+
+
+def adds_members(cls: Any) -> bool:
+    for name in cls._class_slots:
+        if name[:1] == "/" and has_type(name_get(cls._class_dict, name[1:]), Member):
+            return True
+    return False
 
 
 def index_in(classes: Any, cls: Any) -> int:
@@ -369,7 +390,10 @@ def add_slot(cls: Any, name: str) -> None:
 
 def add_member(cls: Any, name: str) -> None:
     if name[:2] == "__" and name[-2:] != "__":
-        name = f"_{cls._class_name.lstrip('_')}{name}"
+        owner = cls._class_name
+        while owner[:1] == "_":
+            owner = owner[1:]
+        name = f"_{owner}{name}" if owner else name
     if name_get(cls._class_dict, name) is not UNBOUND:
         raise ValueError(f"'{name}' in __slots__ conflicts with class variable")
     add_slot(cls, "/" + name)

@@ -62,7 +62,7 @@ class Member:
             return self
         value = slot_get(instance, member_index(self, instance), self._member_slot)
         if value is UNBOUND:
-            no_attribute(qualified_name(type_of(instance)), self._member_name)
+            no_attribute(name_in_errors(type_of(instance)), self._member_name)
         return value
 
     @inline
@@ -81,6 +81,10 @@ class Member:
     @getter
     def __name__(self) -> str:
         return self._member_name
+
+
+def name_in_errors(cls: Any) -> str:
+    return cls._class_qualname if cls._class_module == "__main__" else qualified_name(cls)
 
 
 @inline

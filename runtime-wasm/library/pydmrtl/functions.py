@@ -55,6 +55,34 @@ class Code:
     def co_kwonlyargcount(self) -> int:
         return self._code_keyword_only
 
+    @getter
+    def co_varnames(self) -> tuple[str, ...]:
+        return self._code_parameters
+
+    @getter
+    def co_flags(self) -> Any:
+        not_implemented("co_flags is not supported")
+
+    @getter
+    def co_filename(self) -> Any:
+        not_implemented("co_filename is not supported")
+
+    @getter
+    def co_firstlineno(self) -> Any:
+        not_implemented("co_firstlineno is not supported")
+
+    @getter
+    def co_freevars(self) -> Any:
+        not_implemented("co_freevars is not supported")
+
+    @getter
+    def co_code(self) -> Any:
+        not_implemented("co_code is not supported")
+
+    @getter
+    def co_consts(self) -> Any:
+        not_implemented("co_consts is not supported")
+
 
 @builtin("cell", public=False, final=True)
 class Cell:
@@ -200,6 +228,10 @@ class Function:
 
     def _set___type_params__(self, value: Any) -> None:
         override(self, "__type_params__", value)
+
+    @getter
+    def __globals__(self) -> Any:
+        not_implemented("__globals__ is not supported")
 
     @getter
     def __closure__(self) -> Any:

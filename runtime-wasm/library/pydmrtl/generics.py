@@ -6,8 +6,19 @@ from .attributes import get_attr, get_attr_or_unbound, object_lookup
 from .calls import call_unpacked
 from .classes import qualified_name
 from .errors import type_error
-from .intrinsics import UNBOUND, has_type, is_function, is_instance, object_new, type_of
-from .markers import builtin, getter, keyed
+from .intrinsics import (
+    UNBOUND,
+    has_type,
+    int_add,
+    int_eq,
+    is_function,
+    is_instance,
+    object_new,
+    tuple_get,
+    tuple_len,
+    type_of,
+)
+from .markers import Small, builtin, getter, keyed
 from .primitives.containers import tuple_from_list
 
 hint_check: Any = None
@@ -56,6 +67,17 @@ def variables_in(hints: Any) -> tuple[Any, ...]:
             if variable not in found:
                 found.append(variable)
     return tuple_from_list(found)
+
+
+@keyed("count", "index")
+def are_plain_hints(hints: tuple[Any, ...], count: Small, index: Small) -> bool:
+    """Whether these are `count` classes or aliases, which need no checking. Inference decides `Stack[int]`."""
+    if int_eq(index, tuple_len(hints)):
+        return int_eq(index, count)
+    hint = tuple_get(hints, index)
+    if is_instance(hint, type) or has_type(hint, GenericAlias) or has_type(hint, Union):
+        return are_plain_hints(hints, count, int_add(index, 1))
+    return False
 
 
 def substituted_hints(alias: Any, item: Any) -> Any:

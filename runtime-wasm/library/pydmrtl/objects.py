@@ -13,7 +13,7 @@ from .attributes import (
     object_set_attr,
 )
 from .calls import call_special
-from .classes import allocate, no_arguments, qualified_name
+from .classes import allocate, class_entry, no_arguments, qualified_name
 from .copying import default_reduction, default_state
 from .errors import not_implemented, runtime_error, type_error, type_error_about, type_name
 from .intrinsics import (
@@ -78,12 +78,16 @@ class Object:
     @keyed("name")
     def __getattribute__(self, name: str, /) -> Any:
         value = object_lookup(self, attribute_name(name))
+        if value is UNBOUND and is_instance(self, type):
+            value = class_entry(self, attribute_name(name))
         if value is UNBOUND:
             lacks_attribute(self, type_name(self), name)
         return value
 
     @keyed("name")
     def __setattr__(self, name: str, value: Any, /) -> None:
+        if is_instance(self, type):
+            type_error_about("can't apply this __setattr__ to ", type_name(self), " object")
         object_set_attr(self, attribute_name(name), value)
 
     @keyed("name")

@@ -261,7 +261,7 @@ def get_item(container: Any, key: Any) -> Any:
     if container is type:
         return generic_alias(type, key)
     method = get_attr_or_unbound(container, "__class_getitem__")
-    if method is UNBOUND:
+    if method is UNBOUND or method is None:
         type_error_about("type '", container._class_name, "' is not subscriptable")
     return method(key)
 
