@@ -45,7 +45,7 @@ def _same(value: Any) -> Any:
 
 def copy(x: Any) -> Any:
     """A new object that holds the same parts."""
-    if has_type(x, list) or has_type(x, dict) or has_type(x, set):
+    if has_type(x, list) or has_type(x, dict) or has_type(x, set) or has_type(x, bytearray):
         return x.copy()
     if _is_atomic(x) or has_type(x, tuple) or has_type(x, frozenset) or has_type(x, slice):
         return x
@@ -92,6 +92,8 @@ def _deep_copy(x: Any, memo: Any) -> Any:
         if id(x) in memo:
             return memo[id(x)]
         return x if all([part is x[index] for index, part in enumerate(parts)]) else tuple(parts)
+    if has_type(x, bytearray):
+        return x.copy()
     if has_type(x, slice):
         return slice(deepcopy(x.start, memo), deepcopy(x.stop, memo), deepcopy(x.step, memo))
     if has_type(x, Method):

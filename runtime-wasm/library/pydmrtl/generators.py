@@ -11,7 +11,7 @@ from .iteration import BuiltinIterator, get_iter, iter_next
 from .main import report_ignored
 from .markers import Small, builtin, getter, inline, outline, split
 from .objects import address_text
-from .raising import reraise, set_traceback
+from .raising import not_an_exception, reraise, set_traceback
 
 UNSTARTED = 0
 RUNNING = -1
@@ -196,6 +196,8 @@ def thrown_exception(kind: Any, value: Any, trace: Any) -> Any:
         exception = value
     else:
         exception = kind(*value) if has_type(value, tuple) else kind(value)
+    if not is_instance(exception, BaseException):
+        not_an_exception(kind, type_name(exception))
     if trace is not None:
         set_traceback(exception, trace)
     return exception

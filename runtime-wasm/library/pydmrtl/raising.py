@@ -3,6 +3,7 @@
 from typing import Any, NoReturn
 
 from .attributes import descriptor_get, instance_dict
+from .classes import qualified_name
 from .errors import not_implemented, runtime_error, type_error, type_error_about, type_name
 from .intrinsics import (
     UNBOUND,
@@ -240,7 +241,13 @@ def as_exception(value: Any, complaint: str) -> Any:
         made = value()
         if is_instance(made, BaseException):
             return made
+        not_an_exception(value, f"<class '{qualified_name(type_of(made))}'>")
     type_error(complaint)
+
+
+@outline
+def not_an_exception(cls: Any, made: str) -> NoReturn:
+    type_error(f"calling <class '{qualified_name(cls)}'> should have returned an instance of BaseException, not {made}")
 
 
 @outline

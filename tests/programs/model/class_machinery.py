@@ -107,6 +107,27 @@ class Count(int):
         return "rsub"
 
 
+class Twice(int):
+    def __rmul__(self, other):
+        return "rmul"
+
+
+class Unmade(Exception):
+    def __new__(cls):
+        return 1
+
+
+class Slotted:
+    __slots__ = ("a",)
+
+
+def raise_unmade():
+    raise Unmade
+
+
+for action in (raise_unmade, lambda: (x for x in ()).throw(Unmade), lambda: [0] * Twice(2), lambda: Slotted().a,
+               lambda: type("Both", (Slotted, Base), {})):
+    attempt(action)
 items, own = [1], Right()
 items += Right([2])
 own += [1]
