@@ -5,6 +5,7 @@ from typing import Any
 from pydmrtl.copying import copy_slots
 from pydmrtl.errors import type_error, type_name
 from pydmrtl.functions import Code, Method
+from pydmrtl.generics import GenericAlias, Union
 from pydmrtl.intrinsics import UNBOUND, has_type, is_function, is_instance, type_lookup, type_of
 
 __all__ = ["Error", "copy", "deepcopy", "replace"]
@@ -21,6 +22,8 @@ def _is_atomic(x: Any) -> bool:
     if x is None or has_type(x, int) or has_type(x, str) or has_type(x, float) or has_type(x, bool):
         return True
     if x is ... or x is NotImplemented or has_type(x, bytes) or has_type(x, complex) or has_type(x, range):
+        return True
+    if has_type(x, GenericAlias) or has_type(x, Union):
         return True
     return is_instance(x, type) or is_function(x) or has_type(x, property) or has_type(x, Code)
 

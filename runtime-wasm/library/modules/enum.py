@@ -79,6 +79,10 @@ class Enum(metaclass=EnumType):
         return self
 
     @MemberProperty
+    def __objclass__(self) -> Any:
+        return type_of(self)
+
+    @MemberProperty
     def name(self) -> Any:
         return self._name_
 

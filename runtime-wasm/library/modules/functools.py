@@ -96,6 +96,10 @@ class _PlaceholderType:
 Placeholder = _PlaceholderType()
 
 
+def _remake_partial(cls: Any, func: Any, args: Any, keywords: Any) -> Any:
+    return cls(func, *args, **keywords)
+
+
 class partial:
     """A function with some of its arguments already given."""
 
@@ -143,6 +147,9 @@ class partial:
 
     def __get__(self, instance: Any, owner: Any = None) -> Any:
         return self if instance is None else Method(self, instance)
+
+    def __reduce__(self) -> Any:
+        return _remake_partial, (type(self), self.func, self.args, self.keywords)
 
     def __repr__(self) -> str:
         parts = [repr(self.func)] + [repr(value) for value in self.args]

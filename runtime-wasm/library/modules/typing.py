@@ -339,6 +339,12 @@ def _collection(name: str) -> _Any:
     return getattr(collections, name)
 
 
+def _from_re(name: str) -> _Any:
+    import re
+
+    return getattr(re, name)
+
+
 def _context_manager(is_async: bool) -> _Any:
     import contextlib
 
@@ -399,6 +405,8 @@ Reversible = _SpecialGenericAlias("Reversible", 1, lambda: _abc("Reversible"))
 Sequence = _SpecialGenericAlias("Sequence", 1, lambda: _abc("Sequence"))
 Sized = _SpecialGenericAlias("Sized", 0, lambda: _abc("Sized"))
 ValuesView = _SpecialGenericAlias("ValuesView", 1, lambda: _abc("ValuesView"))
+Match = _SpecialGenericAlias("Match", 1, lambda: _from_re("Match"))
+Pattern = _SpecialGenericAlias("Pattern", 1, lambda: _from_re("Pattern"))
 AsyncContextManager = _SpecialGenericAlias("AsyncContextManager", -1, lambda: _context_manager(True))
 ContextManager = _SpecialGenericAlias("ContextManager", -1, lambda: _context_manager(False))
 
