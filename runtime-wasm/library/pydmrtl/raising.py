@@ -7,6 +7,7 @@ from .classes import qualified_name
 from .errors import not_implemented, runtime_error, type_error, type_error_about, type_name
 from .intrinsics import (
     UNBOUND,
+    collect,
     fail,
     has_type,
     int_add,
@@ -284,13 +285,17 @@ def catch() -> Any:
     exception = pending_exception
     pending_exception = None
     status = take_failure()
+    trace = trace_take()
     if exception is None or int_lt(status, 0):
         if int_eq(status, STATUS_OUT_OF_MEMORY):
+            # This clears the frames that were just left, which later ones would otherwise keep alive.
+            collect()
+            take_failure()
             exception = new_exception(MemoryError, ())
         else:
             exception = new_exception(RecursionError, ("maximum recursion depth exceeded",))
         exception._context = handled_exception
-    exception._trace = trace_take()
+    exception._trace = trace
     return exception
 
 
