@@ -12,6 +12,7 @@ from pydmrtl.errors import type_error, value_error
 from pydmrtl.functions import function_attribute
 from pydmrtl.generics import annotation_text, generic_alias
 from pydmrtl.intrinsics import UNBOUND, has_type, is_function, is_instance, type_lookup, type_of
+from pydmrtl.records import NOT_A_PARAMETER, field_values
 
 __all__ = [
     "dataclass",
@@ -285,7 +286,6 @@ def _names(items: list[Field]) -> tuple[str, ...]:
 
 def _values_method(names: tuple[str, ...]) -> Any:
     """Reads the fields by constant names, for `asdict` and `astuple`."""
-    field_values = _methods.field_values
     return lambda self: (names, field_values(self, names, 0))
 
 
@@ -439,9 +439,7 @@ def _sources(items: list[Field], positional: list[Field]) -> Any:
     places = {positional[index].name: index for index in range(len(positional))}
     return (
         _names(items),
-        tuple(
-            [places.get(item.name, _methods.KEYWORD_ONLY if item.init else _methods.NOT_A_PARAMETER) for item in items]
-        ),
+        tuple([places.get(item.name, _methods.KEYWORD_ONLY if item.init else NOT_A_PARAMETER) for item in items]),
         tuple([item.default for item in items]),
         tuple([None if item.default_factory is MISSING else item.default_factory for item in items]),
     )

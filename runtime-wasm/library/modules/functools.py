@@ -10,8 +10,9 @@ from pydmrtl.dicts import dict_lookup, dict_store
 from pydmrtl.errors import type_error, type_name, value_error
 from pydmrtl.functions import Method
 from pydmrtl.generics import generic_alias
-from pydmrtl.intrinsics import UNBOUND, dict_len, has_type, int_add, int_eq, int_lt, is_instance, tuple_get, tuple_len
-from pydmrtl.markers import keyed, outline
+from pydmrtl.intrinsics import UNBOUND, dict_len, has_type, int_eq, is_instance, tuple_get, tuple_len
+from pydmrtl.markers import outline
+from pydmrtl.records import copy_attributes
 
 __all__ = [
     "update_wrapper",
@@ -39,21 +40,11 @@ class _Absent:
 _ABSENT = _Absent()
 
 
-@keyed("names", "index")
-def _copy_attributes(wrapper: Any, wrapped: Any, names: tuple[str, ...], index: int) -> None:
-    # Unrolled, because a store under a computed name would make every attribute of the wrapper unknown.
-    if int_lt(index, tuple_len(names)):
-        value = getattr(wrapped, tuple_get(names, index), _ABSENT)
-        if not has_type(value, _Absent):
-            setattr(wrapper, tuple_get(names, index), value)
-        _copy_attributes(wrapper, wrapped, names, int_add(index, 1))
-
-
 def update_wrapper(
     wrapper: Any, wrapped: Any, assigned: Any = WRAPPER_ASSIGNMENTS, updated: Any = WRAPPER_UPDATES
 ) -> Any:
     """Makes a wrapper look like the function that it wraps."""
-    _copy_attributes(wrapper, wrapped, tuple(assigned), 0)
+    copy_attributes(wrapper, wrapped, tuple(assigned), 0)
     if updated is WRAPPER_UPDATES:
         wrapper.__dict__.update(getattr(wrapped, "__dict__", {}))
     else:

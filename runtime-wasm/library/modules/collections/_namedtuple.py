@@ -1,8 +1,10 @@
 """`namedtuple`, built from closures where CPython uses `eval`."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 from pydmrtl.errors import type_name
+from pydmrtl.markers import outline
+from pydmrtl.records import fills_fields, gather_fields
 from pydmrtl.tuples import as_tuple
 
 _KEYWORDS = (
@@ -70,8 +72,9 @@ def _checked_fields(typename: str, field_names: Any, rename: Any) -> tuple[str, 
     return tuple(names)
 
 
-def _bind(typename: str, fields: tuple[str, ...], defaults: Any, args: Any, kwargs: Any) -> tuple[Any, ...]:
-    """Binds arguments as a function with the fields for parameters would."""
+@outline
+def _reject(typename: str, fields: tuple[str, ...], defaults: Any, args: Any, kwargs: Any) -> NoReturn:
+    """Raises what CPython's binder would for a function with the fields for parameters."""
     function = f"{typename}.__new__()"
     for name in kwargs:
         if name not in fields:
@@ -83,22 +86,11 @@ def _bind(typename: str, fields: tuple[str, ...], defaults: Any, args: Any, kwar
         takes = f"from {required + 1} to {len(fields) + 1}" if defaults else f"{len(fields) + 1}"
         plural = "s" if fields else ""
         raise TypeError(f"{function} takes {takes} positional argument{plural} but {len(args) + 1} were given")
-    values = list(args)
-    missing = []
-    for index in range(len(args), len(fields)):
-        name = fields[index]
-        if name in kwargs:
-            values.append(kwargs[name])
-        elif index >= required:
-            values.append(defaults[index - required])
-        else:
-            missing.append(f"'{name}'")
+    missing = [f"'{fields[index]}'" for index in range(len(args), required) if fields[index] not in kwargs]
     if len(missing) == 1:
         raise TypeError(f"{function} missing 1 required positional argument: {missing[0]}")
-    if missing:
-        listed = f"{', '.join(missing[:-1])}{',' if len(missing) > 2 else ''} and {missing[-1]}"
-        raise TypeError(f"{function} missing {len(missing)} required positional arguments: {listed}")
-    return tuple(values)
+    listed = f"{', '.join(missing[:-1])}{',' if len(missing) > 2 else ''} and {missing[-1]}"
+    raise TypeError(f"{function} missing {len(missing)} required positional arguments: {listed}")
 
 
 def namedtuple(
@@ -119,7 +111,11 @@ def tuple_members(title: str, field_names: Any, rename: Any, defaults: Any, modu
         if len(args) == size and not kwargs:
             return tuple.__new__(cls, args)
         # Programs assign `__new__.__defaults__` to give fields defaults.
-        return tuple.__new__(cls, _bind(title, fields, __new__.__defaults__ or (), args, kwargs))
+        given = __new__.__defaults__
+        fallbacks = () if given is None else given
+        if len(args) > size or not fills_fields(fields, fallbacks, kwargs, 0, len(args), 0):
+            _reject(title, fields, fallbacks, args, kwargs)
+        return tuple.__new__(cls, gather_fields(fields, fallbacks, args, kwargs, 0))
 
     def _make(cls: Any, iterable: Any) -> Any:
         values = tuple(iterable)
