@@ -33,6 +33,8 @@ pub enum Command {
 pub struct Build {
     /// A .py or .mlir file
     pub file: PathBuf,
+    #[command(flatten)]
+    pub search: Search,
     /// Where to write, or - for stdout [default: FILE with the extension .wasm; stdout for a text stage]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
@@ -50,6 +52,8 @@ pub struct Build {
 pub struct Run {
     /// A .py, .mlir or .wasm file
     pub file: PathBuf,
+    #[command(flatten)]
+    pub search: Search,
     #[command(flatten)]
     pub optimization: Optimization,
     /// Call this function with ARGS, which are Python literals, and print the repr of its result
@@ -73,6 +77,18 @@ pub struct Check {
     /// .py or .mlir files
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub search: Search,
+}
+
+#[derive(Args, Clone)]
+pub struct Search {
+    /// Take FILE as the name of a module or package, as python -m does
+    #[arg(short = 'm')]
+    pub by_name: bool,
+    /// Look for imported modules in this folder too, after the program's own
+    #[arg(short = 'I', value_name = "DIR")]
+    pub folders: Vec<PathBuf>,
 }
 
 #[derive(Args)]

@@ -6,23 +6,36 @@ use std::{env, fs};
 
 use pydm_wasm_core::{Source, Sources};
 
+use crate::arguments::Search;
 use crate::failure::Failure;
 
-/// A main file, and the folder in which its imports are found.
+/// A main file, and the folders in which its imports are found.
 pub struct Program {
     main: Source,
-    folder: PathBuf,
+    pub path: PathBuf,
+    /// Empty unless the main file was named as a module of a package.
+    pub package: String,
+    folders: Vec<PathBuf>,
     /// `PYDM_WASM_LIBRARY`: a copy of `runtime-wasm/library`, to try changes without rebuilding the compiler.
     library: Option<PathBuf>,
 }
 
 impl Program {
-    pub fn read(path: &Path) -> Result<Self, Failure> {
-        let main = read_source(path)
+    pub fn read(given: &Path, search: &Search) -> Result<Self, Failure> {
+        if let Some(folder) = search.folders.iter().find(|folder| !folder.is_dir()) {
+            return Err(Failure::input(format_args!("-I {}: there is no such folder", folder.display())));
+        }
+        let own = given.parent().filter(|_| !search.by_name).map(PathBuf::from).unwrap_or_default();
+        let folders: Vec<_> = std::iter::once(own).chain(search.folders.iter().cloned()).collect();
+        let (path, package) = if search.by_name {
+            find_module(&given.to_string_lossy(), &folders)?
+        } else {
+            (given.into(), String::new())
+        };
+        let main = read_source(&path)
             .map_err(|error| Failure::input(format_args!("cannot read {}: {error}", path.display())))?;
-        let folder = path.parent().map(PathBuf::from).unwrap_or_default();
         let library = env::var_os("PYDM_WASM_LIBRARY").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        Ok(Self { main, folder, library })
+        Ok(Self { main, path, package, folders, library })
     }
 
     /// Whether the file is a built module rather than source.
@@ -37,12 +50,41 @@ impl Sources for Program {
     }
 
     fn sibling(&self, path: &str) -> Option<Source> {
-        read_source(&self.folder.join(path)).ok()
+        // The first folder that has a top-level module or package supplies all of it.
+        let top = path.split(['/', '.']).next()?;
+        let has_top = |folder: &&PathBuf| {
+            [format!("{top}/__init__.py"), format!("{top}.py")].iter().any(|file| folder.join(file).is_file())
+        };
+        match self.folders.iter().find(has_top) {
+            Some(folder) => read_source(&folder.join(path)).ok(),
+            None => self.folders.iter().find_map(|folder| read_source(&folder.join(path)).ok()),
+        }
     }
 
     fn library(&self, path: &str) -> Option<String> {
         fs::read_to_string(self.library.as_ref()?.join(path)).ok()
     }
+}
+
+/// The file that `python -m` would run, and its package.
+fn find_module(name: &str, folders: &[PathBuf]) -> Result<(PathBuf, String), Failure> {
+    if name.ends_with(".py") || name.contains('/') || name.split('.').any(str::is_empty) {
+        return Err(Failure::input(format_args!("-m takes a module's name, such as `package.module`, not `{name}`")));
+    }
+    let (stem, parent) = (name.replace('.', "/"), name.rsplit_once('.').map_or("", |parts| parts.0));
+    let choices = [(format!("{stem}/__main__.py"), name), (format!("{stem}.py"), parent)];
+    let mut places = folders
+        .iter()
+        .flat_map(|folder| choices.iter().map(|(file, package)| (folder.join(file), package.to_string())));
+    places.find(|(path, _)| path.is_file()).ok_or_else(|| {
+        if folders.iter().any(|folder| folder.join(&stem).is_dir()) {
+            Failure::input(format_args!(
+                "No module named {name}.__main__; '{name}' is a package and cannot be directly executed"
+            ))
+        } else {
+            Failure::input(format_args!("No module named {name}"))
+        }
+    })
 }
 
 fn read_source(path: &Path) -> io::Result<Source> {

@@ -61,6 +61,7 @@ fn compile(program: &Program, mut options: Options) -> Result<Vec<u8>, Failure> 
         let name = &program.main().name;
         return Err(Failure::input(format_args!("{name} is a Wasm module, which only `run` takes")));
     }
+    options.package.clone_from(&program.package);
     options.verify = env::var_os("PYDM_WASM_VERIFY").is_some_and(|value| value == "1");
     Ok(pydm_wasm_core::compile(program, &options)?)
 }
@@ -73,11 +74,18 @@ fn build(command: &Build) -> Result<u8, Failure> {
     options.strip = command.strip;
     let output = match &command.output {
         Some(path) => (path != Path::new("-")).then(|| path.clone()),
-        None => (options.stage == Stage::Wasm).then(|| command.file.with_extension("wasm")),
+        None => (options.stage == Stage::Wasm).then(|| {
+            if command.search.by_name {
+                command.file.with_added_extension("wasm")
+            } else {
+                command.file.with_extension("wasm")
+            }
+        }),
     };
-    let built = compile(&Program::read(&command.file)?, options)?;
+    let program = Program::read(&command.file, &command.search)?;
+    let built = compile(&program, options)?;
     match output {
-        Some(path) if files::are_same(&path, &command.file) => {
+        Some(path) if files::are_same(&path, &program.path) => {
             return Err(Failure::input(format_args!("the output would overwrite the input, {}", path.display())));
         }
         Some(path) => files::write_file(&path, &built)?,
@@ -87,7 +95,7 @@ fn build(command: &Build) -> Result<u8, Failure> {
 }
 
 fn run(command: &Run) -> Result<u8, Failure> {
-    let program = Program::read(&command.file)?;
+    let program = Program::read(&command.file, &command.search)?;
     let mut compiled = None;
     if !program.is_module() {
         let mut options = Options::default();
@@ -97,7 +105,7 @@ fn run(command: &Run) -> Result<u8, Failure> {
         compiled = Some(compile(&program, options)?);
     }
 
-    let argv = iter::once(command.file.as_os_str()).chain(command.args.iter().map(AsRef::as_ref));
+    let argv = iter::once(program.path.as_os_str()).chain(command.args.iter().map(AsRef::as_ref));
     let mut options = pydm_wasm_host::Options::default();
     options.arguments = argv.map(|argument| argument.as_encoded_bytes().to_vec()).collect();
     options.invoke = command.invoke.clone();
@@ -115,10 +123,11 @@ fn run(command: &Run) -> Result<u8, Failure> {
 /// Checks every file, and gives the gravest status.
 fn check(command: Check) -> u8 {
     let statuses = command.files.into_iter().map(|file| {
+        let search = command.search.clone();
         supervise(None, move || {
             let mut options = Options::default();
             options.stage = Stage::Linked;
-            compile(&Program::read(&file)?, options).map(|_| 0)
+            compile(&Program::read(&file, &search)?, options).map(|_| 0)
         })
     });
     statuses.max().unwrap_or(0)

@@ -64,6 +64,8 @@ pub struct Options {
     pub strip: bool,
     /// Make this function an entry point, whatever else the file does.
     pub invoke: Option<String>,
+    /// The package that the main file is a module of, as with `python -m`. Empty for a script.
+    pub package: String,
     /// Check the IR after every pass.
     pub verify: bool,
     /// Passes to skip, from [`optional_passes`].

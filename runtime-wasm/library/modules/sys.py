@@ -15,6 +15,7 @@ from pydmrtl.raising import handled_exception
 from pydmrtl.streams import STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, change_recursion_limit, get_recursion_limit
 
 argv: list[str]
+path: list[str]
 
 __native__ = True
 
@@ -34,12 +35,23 @@ version = "3.14.0 (pydm-wasm)"
 
 @keyed("name")
 def __getattr__(name: str) -> Any:
-    global argv
+    global argv, path
     if name == "argv":
         argv = [decode_utf8(argument_at(index), "surrogateescape") for index in range(argument_count())]
         return argv
+    if name == "path":
+        path = []
+        return path
+    if name == "implementation":
+        from _sysinfo import implementation  # type: ignore[import-not-found]
+
+        return implementation
+    if name == "int_info":
+        from _sysinfo import int_info
+
+        return int_info
     if name == "float_info":
-        from _sysinfo import float_info  # type: ignore[import-not-found]
+        from _sysinfo import float_info
 
         return float_info
     if name == "hash_info":

@@ -5,13 +5,14 @@ from typing import Any, NoReturn
 from .attributes import get_attr_or_unbound
 from .calls import call_special, has_special
 from .errors import runtime_error, type_error, type_error_about, type_name, value_error
+from .frames import Frame, FrameCode, set_traceback, unknown_of_frame
 from .generics import generic_alias
 from .intrinsics import UNBOUND, generator_resume, has_type, int_eq, int_lt, is_instance, is_subtype, object_new
 from .iteration import BuiltinIterator, get_iter, iter_next
 from .main import report_ignored
 from .markers import Small, builtin, getter, inline, outline, split
 from .objects import address_text
-from .raising import not_an_exception, reraise, set_traceback
+from .raising import chain_to_handled, not_an_exception, reraise
 
 UNSTARTED = 0
 RUNNING = -1
@@ -75,6 +76,19 @@ class Generator(BuiltinIterator):
     def gi_suspended(self) -> bool:
         return int_lt(UNSTARTED, self._generator_state)
 
+    @getter
+    def gi_frame(self) -> Any:
+        return generator_frame(self)
+
+    @getter
+    def gi_code(self) -> Any:
+        return generator_code(self)
+
+    @getter
+    def gi_yieldfrom(self) -> None:
+        if int_lt(UNSTARTED, self._generator_state):
+            unknown_of_frame("gi_yieldfrom")
+
 
 @builtin("coroutine", public=False, final=True)
 class Coroutine:
@@ -109,6 +123,35 @@ class Coroutine:
     def __name__(self) -> str:
         return self._generator_qualname.rpartition(".")[2]
 
+    @classmethod
+    def __class_getitem__(cls, item: Any, /) -> Any:
+        return generic_alias(cls, item)
+
+    @getter
+    def cr_running(self) -> bool:
+        return int_eq(self._generator_state, RUNNING)
+
+    @getter
+    def cr_suspended(self) -> bool:
+        return int_lt(UNSTARTED, self._generator_state)
+
+    @getter
+    def cr_frame(self) -> Any:
+        return generator_frame(self)
+
+    @getter
+    def cr_code(self) -> Any:
+        return generator_code(self)
+
+    @getter
+    def cr_origin(self) -> None:
+        return None
+
+    @getter
+    def cr_await(self) -> None:
+        if int_lt(UNSTARTED, self._generator_state):
+            unknown_of_frame("cr_await")
+
 
 @builtin("coroutine_wrapper", public=False, final=True)
 class CoroutineWrapper:
@@ -130,6 +173,25 @@ class CoroutineWrapper:
         return self._coroutine.close()
 
 
+def generator_code(generator: Any) -> Any:
+    qualname = generator._generator_qualname
+    return object_new(FrameCode, qualname.rpartition(".")[2], qualname, None)
+
+
+def generator_frame(generator: Any) -> Any:
+    if int_eq(generator._generator_state, FINISHED):
+        return None
+    return object_new(Frame, generator_code(generator), None)
+
+
+@inline
+def generator_kind(generator: Any) -> str:
+    """What messages call it."""
+    if has_type(generator, Generator):
+        return "generator"
+    return "coroutine" if has_type(generator, Coroutine) else "async generator"
+
+
 def check_reusable(coroutine: Any) -> None:
     if int_eq(coroutine._generator_state, FINISHED):
         runtime_error("cannot reuse already awaited coroutine")
@@ -141,13 +203,13 @@ def resume(generator: Any, value: Any) -> Any:
     state = generator._generator_state
     if int_lt(state, UNSTARTED):
         if int_eq(state, RUNNING):
-            already_running(type_name(generator))
+            already_running(generator_kind(generator))
         generator._generator_result = None
         return UNBOUND
     try:
         return generator_resume(generator, value)
     except StopIteration as stop:
-        escaped_stop(type_name(generator), stop)
+        escaped_stop(generator_kind(generator), stop)
 
 
 @outline
@@ -238,17 +300,34 @@ def resumed(sent: Any) -> Any:
 
 
 @inline
+def resumed_in_handler(sent: Any) -> None:
+    if has_type(sent, Thrown):
+        chain_to_handled(sent._thrown)
+
+
+@inline
 def delegate_start(iterable: Any) -> Any:
+    if has_type(iterable, Coroutine):
+        type_error("cannot 'yield from' a coroutine object in a non-coroutine generator")
     return get_iter(iterable)
+
+
+@inline
+def delegate_or_await(iterable: Any) -> Any:
+    return iterable if has_type(iterable, Coroutine) else get_iter(iterable)
 
 
 def await_start(awaitable: Any) -> Any:
     if has_type(awaitable, Coroutine):
         check_reusable(awaitable)
+        if int_lt(UNSTARTED, awaitable._generator_state):
+            runtime_error("coroutine is being awaited already")
         return awaitable
     iterator = call_special(awaitable, "__await__")
     if iterator is UNBOUND:
         type_error_about("'", type_name(awaitable), "' object can't be awaited")
+    if has_type(iterator, Coroutine):
+        type_error("__await__() returned a coroutine")
     if not has_special(iterator, "__next__"):
         type_error_about("__await__() returned non-iterator of type '", type_name(iterator), "'")
     return iterator
@@ -274,6 +353,10 @@ def delegate_step(iterator: Any, sent: Any) -> Any:
         method = get_attr_or_unbound(iterator, "close") if closing else get_attr_or_unbound(iterator, "throw")
         if closing and method is not UNBOUND:
             method()
+        if method is UNBOUND and is_instance(sent._thrown, StopIteration):
+            # CPython cannot tell this from the iterator's own end.
+            delegated_result = sent._thrown.value
+            return UNBOUND
         if closing or method is UNBOUND:
             reraise(sent._thrown)
     try:
@@ -291,18 +374,3 @@ def delegate_result(iterator: Any) -> Any:
     if has_type(iterator, Generator) or has_type(iterator, Coroutine):
         return iterator._generator_result
     return delegated_result
-
-
-def get_async_iter(iterable: Any) -> Any:
-    iterator = call_special(iterable, "__aiter__")
-    if iterator is UNBOUND:
-        type_error_about("'async for' requires an object with __aiter__ method, got ", type_name(iterable), "")
-    return iterator
-
-
-def async_next(iterator: Any) -> Any:
-    awaitable = call_special(iterator, "__anext__")
-    if awaitable is UNBOUND:
-        complaint = "'async for' received an object from __aiter__ that does not implement __anext__: "
-        type_error_about(complaint, type_name(iterator), "")
-    return awaitable

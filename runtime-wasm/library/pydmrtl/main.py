@@ -3,6 +3,7 @@
 from typing import Any, NoReturn
 
 from .attributes import own_attr
+from .calls import call_special
 from .finalizers import run_finalizers
 from .intrinsics import UNBOUND, has_type, int_lt, is_instance, text_len, type_of
 from .ints import as_int
@@ -13,6 +14,8 @@ from .streams import flush_streams
 from .strings import to_str
 
 STDERR = 2
+CAUSE_LINK = "\nThe above exception was the direct cause of the following exception:\n\n"
+CONTEXT_LINK = "\nDuring handling of the above exception, another exception occurred:\n\n"
 
 
 def finish_program() -> None:
@@ -53,10 +56,10 @@ def report_ignored(doing: str, exception: Any) -> None:
 def write_chain(exception: Any, later: Any) -> None:
     """`later` is a linked list of the exceptions that wait to be written, which ends a cycle."""
     earlier = exception._cause
-    link = "\nThe above exception was the direct cause of the following exception:\n\n"
+    link = CAUSE_LINK
     if earlier is None and exception._suppress_context is False:
         earlier = exception._context
-        link = "\nDuring handling of the above exception, another exception occurred:\n\n"
+        link = CONTEXT_LINK
     if earlier is not None:
         waiting = later = (exception, later)
         while waiting is not None and waiting[0] is not earlier:
@@ -70,6 +73,9 @@ def write_chain(exception: Any, later: Any) -> None:
 @outline
 @shared
 def write_exception(exception: Any) -> None:
+    # Only exception groups have this method, so a program without them does not link their layout.
+    if call_special(exception, ".report") is not UNBOUND:
+        return
     if int_lt(0, text_len(exception._trace)):
         stream_write(STDERR, "Traceback (most recent call last):\n")
         stream_write(STDERR, trace_format(exception._trace))

@@ -2,7 +2,7 @@
 
 from typing import Any, NoReturn
 
-from .attributes import attribute_name, get_attr, get_attr_or_unbound, object_lookup
+from .attributes import attribute_name, get_attr_or_unbound, object_lookup
 from .errors import attribute_error
 from .functions import Cell
 from .intrinsics import UNBOUND, has_type, invoke, name_get, name_set, object_new
@@ -51,6 +51,11 @@ class Module:
     def __repr__(self) -> str:
         file = module_variable(self, "__file__")
         return f"<module '{self._module_name}' {'(built-in)' if file is UNBOUND else f'from {file!r}'}>"
+
+    @getter
+    def __annotations__(self) -> Any:
+        annotate = module_variable(self, "__annotate__")
+        return {} if annotate is UNBOUND or annotate is None else annotate(1)
 
     @getter
     def __dict__(self) -> Any:
@@ -120,7 +125,14 @@ def import_star(module: Any, into: Any) -> None:
     if names is UNBOUND:
         names = [name for name in module_names(module) if name[:1] != "_"]
     for name in names:
-        setattr(into, name, get_attr(module, name))
+        # A `getattr` with a computed name would make inference follow every attribute of every class.
+        value = module_variable(module, attribute_name(name))
+        if value is UNBOUND:
+            fallback = module_variable(module, "__getattr__")
+            if fallback is UNBOUND:
+                no_module_attribute(module._module_name, name)
+            value = fallback(name)
+        bind_variable(into, attribute_name(name), value)
 
 
 @inline
@@ -167,3 +179,12 @@ def check_free(value: Any, name: str) -> Any:
 def unbound_free(name: str) -> NoReturn:
     message = f"cannot access free variable '{name}' where it is not associated with a value in enclosing scope"
     raise NameError(message, name=name)
+
+
+def note_annotation(executed: list[int], place: int) -> None:
+    if place not in executed:
+        executed.append(place)
+
+
+def annotation_has_run(executed: list[int], place: int) -> bool:
+    return place in executed

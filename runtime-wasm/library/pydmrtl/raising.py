@@ -4,7 +4,8 @@ from typing import Any, NoReturn
 
 from .attributes import descriptor_get, instance_dict
 from .classes import qualified_name
-from .errors import not_implemented, runtime_error, type_error, type_error_about, type_name
+from .errors import runtime_error, type_error, type_error_about, type_name
+from .frames import set_traceback, traceback_of
 from .intrinsics import (
     UNBOUND,
     collect,
@@ -23,7 +24,7 @@ from .intrinsics import (
     type_of,
 )
 from .markers import Small, builtin, getter, inline, keyed, outline, split
-from .primitives.system import take_failure, trace_line, trace_set, trace_take
+from .primitives.system import take_failure, trace_set, trace_take
 from .strings import to_repr, to_str
 from .tuples import to_tuple
 
@@ -124,36 +125,6 @@ def describe_arguments(args: tuple[Any, ...]) -> str:
     return to_repr(args)
 
 
-@builtin("traceback", public=False, final=True)
-class Traceback:
-    _sites: bytes
-
-    @getter
-    def tb_lineno(self) -> int:
-        return trace_line(self._sites, len(self._sites) // 4 - 1)
-
-    @getter
-    def tb_next(self) -> Any:
-        return object_new(Traceback, self._sites[:-4]) if len(self._sites) > 4 else None
-
-    @getter
-    def tb_frame(self) -> Any:
-        not_implemented("tb_frame is not supported yet")
-
-
-def traceback_of(exception: Any) -> Any:
-    return object_new(Traceback, exception._trace) if exception._trace else None
-
-
-def set_traceback(exception: Any, value: Any) -> None:
-    if value is None:
-        exception._trace = b""
-    elif has_type(value, Traceback):
-        exception._trace = value._sites
-    else:
-        type_error("__traceback__ must be a traceback or None")
-
-
 @inline
 def new_exception(cls: Any, args: tuple[Any, ...]) -> Any:
     return object_new(cls, args, b"", None, None, False)
@@ -212,12 +183,17 @@ def reraise(exception: Any) -> NoReturn:
 
 
 def throw(exception: Any) -> NoReturn:
+    chain_to_handled(exception)
+    reraise(exception)
+
+
+@inline
+def chain_to_handled(exception: Any) -> None:
     context = handled_exception
     if context is not None:
         if context is not exception:
             break_context_cycle(context, exception)
             exception._context = context
-    reraise(exception)
 
 
 @outline

@@ -31,6 +31,8 @@ pub fn trials() -> Vec<Trial> {
         strip_drops_names_and_source,
         arguments_reach_argv,
         siblings_are_beside_the_file,
+        modules_are_found_by_name_and_in_folders,
+        uncaught_group_is_drawn,
         invoke_prints_the_result,
         invoke_lists_entry_points,
         check_reports_every_file,
@@ -65,6 +67,36 @@ fn uncaught_exception_exits_1() -> Verdict {
             "ZeroDivisionError: division by zero\n",
         ])?;
     }
+    Ok(())
+}
+
+fn modules_are_found_by_name_and_in_folders() -> Verdict {
+    let scratch = Scratch::new(&[])?;
+    for (name, source) in [
+        ("app/__init__.py", "print('init')\n"),
+        ("app/__main__.py", "import sys\nfrom . import tool\nprint(__name__, __package__, sys.argv[1:])\n"),
+        ("app/tool.py", "import extra\nprint(__name__, extra.N)\n"),
+        ("lib/extra.py", "N = 7\n"),
+    ] {
+        let path = scratch.path(name);
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::write(path, source)?;
+    }
+    scratch.run("run -I lib -m app a")?.exits(0)?.prints("init\napp.tool 7\n__main__ app ['a']\n")?;
+    scratch.run("run -I lib -m app.tool")?.exits(0)?.prints("init\n__main__ 7\n")?;
+    scratch.run("run -m app")?.exits(2)?.complains(&["the module `extra` is not available"])?;
+    scratch.run("run -m absent")?.exits(2)?.complains(&["No module named absent"])?;
+    scratch.run("check -I absent app/tool.py")?.exits(2)?.complains(&["no such folder"])?;
+    Ok(())
+}
+
+fn uncaught_group_is_drawn() -> Verdict {
+    let scratch = with_program("raise ExceptionGroup('both', [KeyError(1), OSError()])\n")?;
+    scratch.run("run program.py")?.exits(1)?.complains(&[
+        "  + Exception Group Traceback (most recent call last):\n  |   File \"program.py\", line 1, in <module>\n",
+        "  | ExceptionGroup: both (2 sub-exceptions)\n  +-+---------------- 1 ----------------\n    | KeyError: 1\n",
+        "    | OSError\n    +------------------------------------\n",
+    ])?;
     Ok(())
 }
 

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use rustpython_parser::ast::Stmt;
 
 use super::library::Core;
+use super::scopes::Scopes;
 use super::syntax::{self, File};
 use crate::{Diagnostic, Source, Sources};
 
@@ -15,6 +16,42 @@ pub struct Parsed {
     pub file: File,
     pub body: Vec<Stmt>,
     pub is_package: bool,
+    /// Where its relative imports start. Empty outside any package.
+    pub package: String,
+}
+
+impl Parsed {
+    pub fn new(name: &str, file: File, body: Vec<Stmt>, is_package: bool) -> Self {
+        let package = if is_package { name } else { name.rsplit_once('.').map_or("", |parts| parts.0) };
+        Self { name: name.into(), file, body, is_package, package: package.into() }
+    }
+}
+
+/// Bookkeeping that is done only for a program whose text names a way to see it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Wishes {
+    /// `sys.modules`
+    pub modules: bool,
+    pub module_annotations: bool,
+    /// `__firstlineno__` and `__static_attributes__`
+    pub class_details: bool,
+}
+
+impl Wishes {
+    pub fn add(&mut self, file: &File) {
+        for word in file.text.split(|c: char| !c.is_alphanumeric() && c != '_') {
+            match word {
+                "modules" => self.modules = true,
+                "__annotations__" | "__annotate__" | "get_annotations" | "get_type_hints" => {
+                    self.module_annotations = true
+                }
+                "__firstlineno__" | "__static_attributes__" | "__dict__" | "dir" | "vars" | "metaclass" => {
+                    self.class_details = true
+                }
+                _ => {}
+            }
+        }
+    }
 }
 
 pub struct Finder<'a> {
@@ -22,12 +59,13 @@ pub struct Finder<'a> {
     sources: Option<&'a dyn Sources>,
     core: &'a Core,
     siblings: IndexMap<String, Rc<Parsed>>,
+    pub wishes: Wishes,
     pub diagnostics: Vec<Diagnostic>,
 }
 
 impl<'a> Finder<'a> {
     pub fn new(sources: Option<&'a dyn Sources>, core: &'a Core) -> Self {
-        Self { sources, core, siblings: IndexMap::new(), diagnostics: Vec::new() }
+        Self { sources, core, siblings: IndexMap::new(), wishes: Wishes::default(), diagnostics: Vec::new() }
     }
 
     /// The user's modules, in the order in which they were found.
@@ -56,7 +94,7 @@ impl<'a> Finder<'a> {
             self.diagnostics.push(error);
             (Vec::new(), File::new(&source.name, ""))
         });
-        self.siblings.insert(name.into(), Rc::new(Parsed { name: name.into(), file, body, is_package }));
+        self.siblings.insert(name.into(), Rc::new(Parsed::new(name, file, body, is_package)));
         true
     }
 
@@ -68,7 +106,7 @@ impl<'a> Finder<'a> {
         for folder in name.match_indices('.').map(|(end, _)| &name[..end]) {
             if !self.find(folder) {
                 let file = File::new(&folder.replace('.', "/"), "");
-                let package = Parsed { name: folder.into(), file, body: Vec::new(), is_package: true };
+                let package = Parsed::new(folder, file, Vec::new(), true);
                 self.siblings.insert(folder.into(), Rc::new(package));
             } else if !self.is_sibling(folder) {
                 return;
@@ -89,6 +127,40 @@ impl<'a> Finder<'a> {
             _ => false,
         };
         self.siblings.get(package).is_some_and(|package| package.body.iter().any(binds))
+    }
+
+    /// The strings in the `__all__` of one of the user's packages.
+    pub fn listed_names(&self, package: &str) -> Vec<String> {
+        let body = self.siblings.get(package).filter(|found| found.is_package).map_or(&[][..], |found| &found.body);
+        let lists = body.iter().filter_map(|statement| match statement {
+            Stmt::Assign(node) => Some((node.targets.first()?, &*node.value)),
+            Stmt::AugAssign(node) => Some((&*node.target, &*node.value)),
+            Stmt::AnnAssign(node) => Some((&*node.target, node.value.as_deref()?)),
+            _ => None,
+        });
+        let lists = lists.filter(|(target, _)| syntax::name_of(target) == Some("__all__"));
+        lists.flat_map(|(_, list)| syntax::operands(list)).filter_map(syntax::string_of).map(String::from).collect()
+    }
+
+    /// Whether this is a module of the library, and surely has no such name.
+    pub fn lacks(&self, module: &str, name: &str) -> bool {
+        let Some((path, text)) = self.core.module(module).filter(|_| !self.is_sibling(module)) else { return false };
+        let is_plain = ["def ", "class ", ""]
+            .iter()
+            .zip(["(", "", " = "])
+            .any(|(before, after)| text.contains(&format!("\n{before}{name}{after}")));
+        // A module's `__getattr__` spells the names that it serves.
+        if is_plain
+            || name.starts_with("__")
+            || text.contains(&format!("\"{name}\""))
+            || (module, name) == ("sys", "modules")
+        {
+            return false;
+        }
+        let file = File::new(path, text);
+        let Ok(body) = file.parse() else { return false };
+        Scopes::of_module(&file, &body, true)
+            .is_ok_and(|scopes| [name, "*"].iter().all(|name| scopes.all[Scopes::MODULE].bindings(name) == 0))
     }
 
     fn source(&self, name: &str) -> Option<(Source, bool)> {

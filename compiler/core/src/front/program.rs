@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustpython_parser::ast::{self, Expr, Ranged, Stmt};
 
 use super::build::{self, Origin};
-use super::finder::{Finder, Parsed};
+use super::finder::{Finder, Parsed, Wishes};
 use super::library::Library;
 use super::syntax::{self, Def, File};
 use crate::ir::{Entry, Module};
@@ -16,23 +16,31 @@ use crate::{Diagnostic, Options, Sources};
 pub fn parse_program(sources: &dyn Sources, options: &Options, library: &Library) -> Result<Module, Vec<Diagnostic>> {
     let file = File::decode(sources.main()).map_err(|error| vec![error])?;
     let body = file.parse().map_err(|error| vec![error])?;
-    let main = Rc::new(Parsed { name: "__main__".into(), file, body, is_package: false });
-    let mut module = Module::default();
-    let mut finder = Finder::new(Some(sources), library.core());
-    let (mut next, mut found) = (Some(main.clone()), 0);
-    while let Some(parsed) = next {
-        match build::unit(&mut module, library.core(), &mut finder, &parsed, Origin::User) {
-            Ok(unit) => module.units.push(unit),
-            Err(errors) => finder.diagnostics.extend(errors),
+    let main = Parsed { package: options.package.clone(), ..Parsed::new("__main__", file, body, false) };
+    let (main, mut wishes) = (Rc::new(main), Wishes::default());
+    wishes.add(&main.file);
+    loop {
+        let (mut module, mut finder) = (Module::default(), Finder::new(Some(sources), library.core()));
+        finder.wishes = wishes;
+        let (mut next, mut found) = (Some(main.clone()), 0);
+        while let Some(parsed) = next {
+            wishes.add(&parsed.file);
+            match build::unit(&mut module, library.core(), &mut finder, &parsed, Origin::User) {
+                Ok(unit) => module.units.push(unit),
+                Err(errors) => finder.diagnostics.extend(errors),
+            }
+            next = finder.sibling(found);
+            found += 1;
         }
-        next = finder.sibling(found);
-        found += 1;
+        if !finder.diagnostics.is_empty() {
+            return Err(finder.diagnostics);
+        }
+        // An imported module may wish for something that concerns the others too.
+        if finder.wishes == wishes {
+            module.entries = entries(&main, options.invoke.as_deref()).map_err(|error| vec![error])?;
+            return Ok(module);
+        }
     }
-    if !finder.diagnostics.is_empty() {
-        return Err(finder.diagnostics);
-    }
-    module.entries = entries(&main, options.invoke.as_deref()).map_err(|error| vec![error])?;
-    Ok(module)
 }
 
 fn entries(main: &Parsed, invoke: Option<&str>) -> Result<Vec<Entry>, Diagnostic> {

@@ -55,8 +55,9 @@ impl Translator<'_> {
             return target(self.unwind(), &[status, self.site()]);
         };
         self.failures.handled.insert(status);
-        let inner = locations.chain(self.b.loc).count().saturating_sub(locations.chain(try_loc).count());
-        let frames = locations.chain(self.b.loc).take(inner + 1).filter(|span| span.frame.is_some()).count();
+        // The frames that called the handler's function go on running, so they gain no line.
+        let callers = locations.chain(try_loc).skip(1).filter(|span| span.frame.is_some()).count();
+        let frames = locations.chain(self.b.loc).filter(|span| span.frame.is_some()).count().saturating_sub(callers);
         if frames == 0 {
             return self.edge(handler);
         }

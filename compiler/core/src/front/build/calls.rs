@@ -1,11 +1,12 @@
-//! Calls, and the f-strings that the tree spells as calls.
+//! Calls, and the f-strings and t-strings that the tree spells as calls.
 
 use rustpython_parser::ast::{self, Expr, Ranged};
 use rustpython_parser::text_size::{TextRange, TextSize};
 
 use super::{Builder, Origin};
+use crate::front::literal::Literal;
 use crate::front::scopes::Place;
-use crate::front::syntax::{FIELD, FORMAT_STRING, name_of};
+use crate::front::syntax::{FIELD, FORMAT_STRING, TEMPLATE, code_points, name_of, string_of};
 use crate::ir::{Attr, Op, Value, Values};
 
 pub fn has_unpacking(call: &ast::ExprCall) -> bool {
@@ -16,9 +17,11 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn call(&mut self, call: &'a ast::ExprCall) -> Value {
         match name_of(&call.func).map(|name| (name, name.strip_prefix(FIELD))) {
             Some((FORMAT_STRING, _)) => return self.format_string(&call.args),
+            Some((TEMPLATE, _)) => return self.template(&call.args),
             Some((_, Some(conversion))) => return self.format_field(conversion, &call.args),
             _ => {}
         }
+        self.check_arguments(call);
         if let Some(result) = self.direct_call(call) {
             return result;
         }
@@ -44,13 +47,26 @@ impl<'a> Builder<'a, '_> {
         self.at(range, |this| this.op_with(op, shape, &operands))
     }
 
+    /// Reports what the parser lets through.
+    fn check_arguments(&mut self, call: &ast::ExprCall) {
+        for generator in call.args.iter().filter_map(Expr::as_generator_exp_expr) {
+            let last = generator.generators.last().map(|clause| clause.ifs.last().unwrap_or(&clause.iter).end());
+            if call.args.len() + call.keywords.len() > 1 && last == Some(generator.end()) {
+                self.at(generator.range, |this| this.invalid("Generator expression must be parenthesized"));
+            }
+        }
+        for keyword in call.keywords.iter().filter(|keyword| keyword.arg.as_deref() == Some("__debug__")) {
+            self.at(keyword.range, |this| this.invalid("cannot assign to __debug__"));
+        }
+    }
+
     /// In a chain that spans lines, CPython reports the line of the attribute's name.
     pub(super) fn attribute_range(&self, node: &ast::ExprAttribute) -> TextRange {
         let line = |offset: TextSize| self.file.position(offset.into()).0;
         if line(node.start()) == line(node.end()) {
             return node.range;
         }
-        TextRange::new(node.end() - TextSize::of(&*node.attr), node.end())
+        TextRange::new(node.end().checked_sub(TextSize::of(&*node.attr)).unwrap_or(node.start()), node.end())
     }
 
     pub(super) fn shape(&mut self, keywords: &[ast::Keyword]) -> Attr {
@@ -74,7 +90,7 @@ impl<'a> Builder<'a, '_> {
         if let [Expr::Starred(only)] = &call.args[..] {
             let iterable = self.expression(&only.value);
             keywords = self.keyword_dict(&call.keywords, callee);
-            positional = self.library("to_tuple", &[iterable]);
+            positional = self.library("spread_arguments", &[iterable, callee]);
         } else {
             positional = self.tuple(&call.args);
             keywords = self.keyword_dict(&call.keywords, callee);
@@ -119,6 +135,27 @@ impl<'a> Builder<'a, '_> {
                 self.library("join_parts", &[parts])
             }
         }
+    }
+
+    fn template(&mut self, parts: &'a [Expr]) -> Value {
+        let (mut strings, mut text, mut fields) = (Vec::new(), Vec::new(), Values::new());
+        for part in parts {
+            let Expr::Call(field) = part else {
+                text.extend(code_points(string_of(part).unwrap_or_default()));
+                continue;
+            };
+            strings.push(Literal::Str(std::mem::take(&mut text)));
+            let mut arguments = self.expressions(&field.args);
+            if arguments.len() == 2 {
+                arguments.push(self.string(""));
+            }
+            let letter = name_of(&field.func).and_then(|name| name.strip_prefix(FIELD)).unwrap_or_default();
+            arguments.insert(2, if letter.is_empty() { self.none() } else { self.string(letter) });
+            fields.push(self.library("make_interpolation", &arguments));
+        }
+        strings.push(Literal::Str(text));
+        let arguments = [self.literal(&Literal::Tuple(strings)), self.op(Op::MakeTuple, &fields)];
+        self.library("make_template", &arguments)
     }
 
     /// The parts are the value, and the format spec if there is one.

@@ -87,7 +87,7 @@ impl<'a> Builder<'a, '_> {
 
     fn add(&mut self, container: Value, item: Display<'a>) {
         let (adder, parts) = match item {
-            Display::List(Expr::Starred(item)) => ("extend_list", [Some(&*item.value), None]),
+            Display::List(Expr::Starred(item)) => ("spread_into", [Some(&*item.value), None]),
             Display::Set(Expr::Starred(item)) => ("extend_set", [Some(&*item.value), None]),
             Display::Set(item) => ("set_include", [Some(item), None]),
             Display::Dict(key, value) => ("dict_store", [Some(key), Some(value)]),

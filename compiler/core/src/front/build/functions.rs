@@ -1,6 +1,6 @@
-//! `def`, lambdas, and the functions that compute annotations and type aliases.
+//! `def`, lambdas, and the functions that the source does not spell out.
 
-use rustpython_parser::ast::{self, Expr, Ranged, Stmt};
+use rustpython_parser::ast::{Expr, Ranged, Stmt};
 
 use super::names::Slot;
 use super::{Builder, Origin};
@@ -9,9 +9,6 @@ use crate::front::literal::Literal;
 use crate::front::scopes::{Kind, Place, ScopeId, Scopes};
 use crate::front::syntax::{self, Body, Def};
 use crate::ir::{Attr, CORE_PREFIX, FuncId, Function, Op, Signature, Traits, Value, Values};
-
-/// `annotationlib.Format.STRING`
-const STRING_FORMAT: usize = 4;
 
 impl<'a> Builder<'a, '_> {
     /// The function for a scope, which `define` fills the first time.
@@ -71,27 +68,6 @@ impl<'a> Builder<'a, '_> {
         self.store_name(name, value);
     }
 
-    /// Lowers something in the scope of the current node's type parameters, whose values it is given.
-    pub(super) fn generic(
-        &mut self,
-        parameters: &[ast::TypeParam],
-        make: impl FnOnce(&mut Self, &[Value]) -> Value,
-    ) -> Value {
-        let Some(scope) = self.scopes.of(self.range, Kind::TypeParameters) else { return make(self, &[]) };
-        let outer = self.frame.scope;
-        self.open_scope(scope);
-        let mut values = Values::new();
-        for name in parameters.iter().map(syntax::type_parameter_name) {
-            let text = self.string(name);
-            let value = self.library("make_type_var", &[text]);
-            self.store_name(name, value);
-            values.push(value);
-        }
-        let made = make(self, &values);
-        self.frame.scope = outer;
-        made
-    }
-
     /// The function object for a `def` or lambda.
     pub(super) fn function(&mut self, def: Def<'a>, traits: Traits) -> Value {
         let defaults: Vec<_> = def.positional().filter_map(|parameter| parameter.default.as_deref()).collect();
@@ -107,12 +83,15 @@ impl<'a> Builder<'a, '_> {
         });
         let keywords: Vec<_> = keywords.collect();
         let keywords = if keywords.is_empty() { self.none() } else { self.dict_of_names(&keywords) };
-        self.generic(def.type_parameters, |this, _| {
+        self.generic(def.type_parameters, |this, parameters| {
             let annotate = this.annotate_function(&def.annotations()).unwrap_or_else(|| this.none());
             let scope = this.scope_of(def.range, Kind::Function);
             let func = this.once(scope, |this, func| this.define(func, def, scope, traits));
             let function = this.make_function(func, scope, [defaults, keywords, annotate]);
             this.show_closure(function, scope);
+            if let Some(parameters) = parameters {
+                this.run_named(Op::SetAttr, "__type_params__", &[function, parameters]);
+            }
             function
         })
     }
@@ -155,7 +134,11 @@ impl<'a> Builder<'a, '_> {
             let count = signature.parameters.len() + usize::from(signature.captures);
             self.build(func, id, None, traits, |this| {
                 let parameters: Values = (0..count).map(|_| this.new_parameter()).collect();
-                let class = if def.is_async { "Coroutine" } else { "Generator" };
+                let class = match (def.is_async, scope.yields) {
+                    (true, true) => "AsyncGenerator",
+                    (true, false) => "Coroutine",
+                    (false, _) => "Generator",
+                };
                 let generator = this.new_generator(class, &scope.qualname, body, &parameters);
                 this.give(generator);
             });
@@ -222,55 +205,5 @@ impl<'a> Builder<'a, '_> {
         });
         let none = self.none();
         self.make_function(func, id, [none; 3])
-    }
-
-    /// Whether the code runs only if the program asks for an annotation or for the value of an alias.
-    pub(super) fn is_lazy(&self) -> bool {
-        self.scopes.all[self.scopes.frame(self.frame.scope)].kind == Kind::Lazy
-    }
-
-    /// The `__annotate__` of the current node, if it has one.
-    pub(super) fn annotate_function(&mut self, annotations: &[(&'a str, &'a Expr)]) -> Option<Value> {
-        let scope = self.scopes.of(self.range, Kind::Lazy)?;
-        Some(self.implicit_function(scope, "__annotate__", &["format"], |this, format| {
-            if !this.textual_annotations {
-                let (textual, evaluated, string) = (this.new_block(), this.new_block(), this.count(STRING_FORMAT));
-                let is_textual = this.op(Op::Is, &[format[0], string]);
-                this.branch(is_textual, textual, evaluated);
-                this.enter(evaluated);
-                this.give_annotations(annotations, |this, annotation| match annotation {
-                    Expr::Starred(starred) => {
-                        let iterable = this.expression(&starred.value);
-                        this.unpack(iterable, 1, None)[0]
-                    }
-                    _ => this.expression(annotation),
-                });
-                this.enter(textual);
-            }
-            this.give_annotations(annotations, |this, annotation| match syntax::string_of(annotation) {
-                Some(_) if !this.textual_annotations => this.expression(annotation),
-                Some(text) if !text.contains(['\'', '\\']) => this.string(&format!("'{text}'")),
-                _ => this.string(this.file.slice(annotation.range())),
-            });
-        }))
-    }
-
-    fn give_annotations(&mut self, annotations: &[(&'a str, &'a Expr)], lower: impl Fn(&mut Self, &'a Expr) -> Value) {
-        let items: Vec<_> = annotations.iter().map(|&(name, value)| (self.mangle(name), lower(self, value))).collect();
-        let dict = self.dict_of_names(&items);
-        self.give(dict);
-    }
-
-    pub(super) fn type_alias(&mut self, node: &'a ast::StmtTypeAlias) {
-        let name = syntax::name_of(&node.name).unwrap_or_default();
-        let alias = self.generic(&node.type_params, |this, parameters| {
-            let compute = this.implicit_function(this.scope_of(node.range, Kind::Lazy), name, &[], |this, _| {
-                let value = this.expression(&node.value);
-                this.give(value);
-            });
-            let arguments = [this.string(name), compute, this.op(Op::MakeTuple, parameters)];
-            this.library("make_type_alias", &arguments)
-        });
-        self.store_name(name, alias);
     }
 }

@@ -29,17 +29,14 @@ impl<'a> Builder<'a, '_> {
                     this.frame.slots.insert(variable, Slot::Captured(cell));
                 }
                 this.open_scope(id);
-                if node.generators.iter().any(|clause| clause.is_async) {
-                    return this.check_async("async for");
-                }
+                this.frame.is_async = scope.awaits;
                 this.clauses(&node.generators, iterator, &|this| {
                     let item = this.expression(&node.elt);
-                    let sent = this.suspend(item);
-                    this.library("resumed", &[sent]);
+                    this.yield_item(item);
                 });
             });
         });
-        self.new_generator("Generator", &scope.qualname, body, &arguments)
+        self.new_generator(if scope.awaits { "AsyncGenerator" } else { "Generator" }, &scope.qualname, body, &arguments)
     }
 
     /// Yields, and gives what was sent. Meanwhile, no exception counts as being handled here.
@@ -53,10 +50,11 @@ impl<'a> Builder<'a, '_> {
         self.leave_handler(previous);
         let sent = self.op(Op::Yield, &[value]);
         self.enter_handler(exception, previous);
+        self.library("resumed_in_handler", &[sent]);
         sent
     }
 
-    /// Runs an iterator to its end, passing its items out and sent values in. `start` makes the iterator.
+    /// Runs an iterator to its end, passing its items out and sent values in. `start` makes it from the value.
     pub(super) fn delegate(&mut self, start: &str, value: Value) -> Value {
         let (iterator, sent, none) = (self.library(start, &[value]), self.new_variable("sent"), self.none());
         self.run(Op::StoreVar, &[sent, none]);
@@ -72,30 +70,35 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn check_yield(&mut self) {
-        match self.scopes.all[self.frame.scope].kind {
-            Kind::Function if self.frame.is_async => self.refuse_async_generator(),
-            Kind::Function => {}
-            kind if kind.is_comprehension() => _ = self.invalid("'yield' inside a comprehension"),
-            _ => _ = self.invalid("'yield' outside function"),
-        }
+        let title = match self.scopes.all[self.frame.scope].kind {
+            Kind::Function => return,
+            Kind::GeneratorExpression => "'yield' inside generator expression",
+            Kind::Comprehension => "'yield' inside a comprehension",
+            Kind::Lazy | Kind::TypeParameters => "yield expression cannot be used within an annotation",
+            Kind::Module | Kind::Class => "'yield' outside function",
+        };
+        self.invalid(title);
     }
 
     pub(super) fn check_async(&mut self, keyword: &str) {
-        match self.scopes.all[self.scopes.frame(self.frame.scope)].kind {
+        let in_function = self.scopes.all[self.scopes.frame(self.frame.scope)].kind == Kind::Function;
+        match self.scopes.all[self.frame.scope].kind {
             _ if self.frame.is_async => {}
-            Kind::GeneratorExpression => self.refuse_async_generator(),
+            Kind::Comprehension => _ = self.invalid("asynchronous comprehension outside of an asynchronous function"),
+            _ if keyword == "await" && !in_function => _ = self.invalid("'await' outside function"),
             _ => _ = self.invalid(format!("'{keyword}' outside async function")),
         }
-    }
-
-    fn refuse_async_generator(&mut self) {
-        self.unsupported("async generators are not supported yet", "use a list, or a class with `__anext__`");
     }
 
     pub(super) fn yield_expression(&mut self, node: &'a ast::ExprYield) -> Value {
         self.check_yield();
         let value = self.expression_or_none(node.value.as_deref());
-        let sent = self.suspend(value);
+        self.yield_item(value)
+    }
+
+    fn yield_item(&mut self, value: Value) -> Value {
+        let item = if self.frame.is_async { self.library("async_item", &[value]) } else { value };
+        let sent = self.suspend(item);
         self.library("resumed", &[sent])
     }
 
@@ -105,7 +108,9 @@ impl<'a> Builder<'a, '_> {
         }
         self.check_yield();
         let iterable = self.expression(&node.value);
-        self.delegate("delegate_start", iterable)
+        // A generator does not know whether `types.coroutine` has been applied to its function.
+        let may_await = self.file.text.contains("coroutine");
+        self.delegate(if may_await { "delegate_or_await" } else { "delegate_start" }, iterable)
     }
 
     pub(super) fn await_expression(&mut self, node: &'a ast::ExprAwait) -> Value {

@@ -54,9 +54,6 @@ impl<'a> Builder<'a, '_> {
 
     pub(super) fn iterator(&mut self, iterable: &'a Expr, is_async: bool) -> Value {
         let value = self.expression(iterable);
-        if is_async {
-            self.check_async("async for");
-        }
         self.at(iterable.range(), |this| match is_async {
             true => this.library("get_async_iter", &[value]),
             false => this.op(Op::GetIter, &[value]),
@@ -68,6 +65,7 @@ impl<'a> Builder<'a, '_> {
         let (head, done) = (self.loop_head(), self.new_block());
         let item = self.at(iterable.range(), |this| {
             if is_async {
+                this.check_async("async for");
                 return this.await_item(iterator, done);
             }
             let item = this.op(Op::IterNext, &[iterator]);
@@ -80,10 +78,7 @@ impl<'a> Builder<'a, '_> {
 
     fn await_item(&mut self, iterator: Value, done: BlockId) -> Value {
         let (handler, next, other) = (self.new_block(), self.new_block(), self.new_block());
-        let item = self.region(Exit::Plain, Some(handler), |this| {
-            let awaitable = this.library("async_next", &[iterator]);
-            this.delegate("await_start", awaitable)
-        });
+        let item = self.region(Exit::Plain, Some(handler), |this| this.delegate("async_next", iterator));
         self.jump(next);
         let exception = self.catch(handler);
         let class = self.public_class("StopAsyncIteration");

@@ -2,6 +2,7 @@
 //!
 //! A mistake in the source is recorded and lowering goes on, so that one run reports several.
 
+mod annotations;
 mod calls;
 mod classes;
 mod conditions;
@@ -16,11 +17,13 @@ mod loops;
 mod names;
 mod patterns;
 mod statements;
+mod targets;
+mod type_parameters;
 mod unwinding;
 
 use rustc_hash::FxHashMap;
 use rustpython_parser::ast::{Ranged, Stmt};
-use rustpython_parser::text_size::TextRange;
+use rustpython_parser::text_size::{TextRange, TextSize};
 
 use super::finder::{Finder, Parsed};
 use super::library::{Core, Definition};
@@ -57,8 +60,10 @@ struct Builder<'a, 'f> {
     range: TextRange,
     /// A `finally` block is lowered once for each way out, but the functions in it only once.
     built: FxHashMap<ScopeId, FuncId>,
-    /// `from __future__ import annotations` has been seen.
+    /// `from __future__ import annotations` is in force.
     textual_annotations: bool,
+    /// Where the statements that may be future statements end.
+    future_end: TextSize,
     /// The module has all the names of another of the user's, so it may bind any.
     imports_star: bool,
     /// The top-level statement being lowered.
@@ -124,6 +129,7 @@ impl<'a, 'f> Builder<'a, 'f> {
             range: TextRange::default(),
             built: FxHashMap::default(),
             textual_annotations: false,
+            future_end: TextSize::default(),
             imports_star: false,
             outermost: TextRange::default(),
             diagnostics: Vec::new(),
@@ -178,10 +184,15 @@ impl<'a, 'f> Builder<'a, 'f> {
     fn module_body(&mut self, parsed: &'a Parsed) -> FuncId {
         let body = self.module.add(ir::Function::new(format!("{}$body", parsed.name)));
         let doc = self.docstring(&parsed.body);
+        self.read_future(&parsed.body);
         let mut steps = vec![self.step(parsed, 0, |this| {
             let doc = this.constant(doc.map_or(Const::None, Const::Str));
             this.run_named(Op::StoreGlobal, "__doc__", &[doc]);
+            this.open_annotations();
         })];
+        for opening in self.openings(parsed) {
+            steps.push(self.step(parsed, steps.len(), |this| this.open_module(parsed, opening)));
+        }
         for statement in &parsed.body {
             let is_idle = match statement {
                 Stmt::Expr(node) => node.value.is_constant_expr(),

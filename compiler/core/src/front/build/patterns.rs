@@ -5,16 +5,18 @@ use rustpython_parser::ast::{self, Expr, Pattern, Ranged};
 
 use super::Builder;
 use crate::front::literal::Literal;
+use crate::front::syntax;
 use crate::ir::{BlockId, Op, Target, Term, Type, Value, Values};
 
 /// What a pattern binds, once all of it has matched.
 type Captures<'a> = IndexMap<&'a str, Value>;
 
-fn is_irrefutable(pattern: &Pattern) -> bool {
+/// The capture or wildcard that makes a pattern match anything.
+fn irrefutable_part(pattern: &Pattern) -> Option<&ast::PatternMatchAs> {
     match pattern {
-        Pattern::MatchAs(node) => node.pattern.as_deref().is_none_or(is_irrefutable),
-        Pattern::MatchOr(node) => node.patterns.iter().any(is_irrefutable),
-        _ => false,
+        Pattern::MatchAs(node) => node.pattern.as_deref().map_or(Some(node), irrefutable_part),
+        Pattern::MatchOr(node) => node.patterns.iter().find_map(irrefutable_part),
+        _ => None,
     }
 }
 
@@ -50,8 +52,9 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn check_refutable(&mut self, pattern: &Pattern) {
-        if is_irrefutable(pattern) {
-            self.at(pattern.range(), |this| this.invalid("this pattern makes remaining patterns unreachable"));
+        if let Some(part) = irrefutable_part(pattern) {
+            let what = part.name.as_ref().map_or("wildcard".into(), |name| format!("name capture '{name}'"));
+            self.at(part.range, |this| this.invalid(format!("{what} makes remaining patterns unreachable")));
         }
     }
 
@@ -140,6 +143,13 @@ impl<'a> Builder<'a, '_> {
     ) {
         let is_mapping = self.library_test("match_mapping", &[subject]);
         self.require(is_mapping, fail);
+        let mut seen = IndexSet::new();
+        for key in node.keys.iter().filter(|key| Literal::of(key).is_some()).map(|key| syntax::unparse(self.file, key))
+        {
+            if let Some(key) = seen.replace(key) {
+                self.invalid(format!("mapping pattern checks duplicate key ({key})"));
+            }
+        }
         let keys: Vec<_> = node.keys.iter().map(|key| self.pattern_value(key)).collect();
         let values: Vec<_> = keys.iter().map(|&key| self.part("match_key", &[subject, key], fail)).collect();
         node.patterns.iter().zip(values).for_each(|(item, value)| self.pattern(item, value, fail, captures));

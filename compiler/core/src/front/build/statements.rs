@@ -4,23 +4,9 @@ use rustpython_parser::ast::{self, Expr, Ranged, Stmt};
 
 use super::Builder;
 use super::expressions::operator_name;
-use crate::front::syntax::{self, FORMAT_STRING};
+use super::targets::{describe, looks_compared};
+use crate::front::syntax;
 use crate::ir::{Attr, Const, Op, Type, Value, Values};
-
-/// What CPython's messages call an expression that is no target.
-fn describe(expression: &Expr) -> &'static str {
-    match expression {
-        Expr::Call(call) if syntax::name_of(&call.func) == Some(FORMAT_STRING) => "f-string expression",
-        Expr::Call(_) => "function call",
-        Expr::Constant(_) => "literal",
-        Expr::Compare(_) => "comparison",
-        Expr::Lambda(_) => "lambda",
-        Expr::Starred(_) => "starred",
-        Expr::Tuple(_) => "tuple",
-        Expr::List(_) => "list",
-        _ => "expression",
-    }
-}
 
 fn plain_items(expression: &Expr) -> Option<&[Expr]> {
     expression.as_tuple_expr().map(|tuple| &tuple.elts[..]).filter(|items| !items.iter().any(Expr::is_starred_expr))
@@ -48,8 +34,9 @@ impl<'a> Builder<'a, '_> {
             Stmt::Break(_) => self.leave_loop(true),
             Stmt::Continue(_) => self.leave_loop(false),
             Stmt::Return(node) => self.return_statement(node),
-            Stmt::Try(node) => self.try_statement(node),
-            Stmt::TryStar(_) => _ = self.unsupported("`except*` is not supported yet", "use `except`"),
+            Stmt::Try(_) | Stmt::TryStar(_) => {
+                syntax::try_of(statement).into_iter().for_each(|node| self.try_statement(node))
+            }
             Stmt::With(node) => self.with_statement(&node.items, &node.body, false),
             Stmt::AsyncWith(node) => self.with_statement(&node.items, &node.body, true),
             Stmt::Match(node) => self.match_statement(node),
@@ -102,6 +89,12 @@ impl<'a> Builder<'a, '_> {
 
     fn assignment(&mut self, targets: &'a [Expr], value: &'a Expr) {
         if let [target] = targets
+            && looks_compared(target)
+        {
+            let title = format!("cannot assign to {} here. Maybe you meant '==' instead of '='?", describe(target));
+            return self.at(target.range(), |this| _ = this.invalid(title));
+        }
+        if let [target] = targets
             && let (Some(targets), Some(values)) = (plain_items(target), plain_items(value))
             && targets.len() == values.len()
         {
@@ -120,8 +113,12 @@ impl<'a> Builder<'a, '_> {
             (Expr::Name(_), None) => {}
             (Expr::Attribute(target), None) => _ = self.expression(&target.value),
             (Expr::Subscript(target), None) => _ = self.subscript(target),
+            (target @ (Expr::Tuple(_) | Expr::List(_)), _) => {
+                self.invalid(format!("only single target (not {}) can be annotated", describe(target)));
+            }
             _ => _ = self.invalid("illegal target for annotation"),
         }
+        self.note_annotation(node);
     }
 
     fn augmented_assignment(&mut self, node: &'a ast::StmtAugAssign) {

@@ -7,6 +7,7 @@ use rustpython_parser::text_size::TextRange;
 
 use super::Builder;
 use crate::front::scopes::Kind;
+use crate::front::syntax::Try;
 use crate::ir::{Attr, BlockId, Op, Value};
 
 /// What has to be done on leaving a block.
@@ -32,6 +33,8 @@ pub enum Exit<'a> {
     },
     /// The name in `except ... as name`.
     Clear(&'a str),
+    /// The body of an `except*` clause, which nothing may leave early.
+    Star,
 }
 
 #[derive(Clone, Copy)]
@@ -63,7 +66,7 @@ impl<'a> Builder<'a, '_> {
 
     fn clean_up(&mut self, exit: Exit<'a>) {
         match exit {
-            Exit::Plain | Exit::Loop { release: None, .. } => {}
+            Exit::Plain | Exit::Star | Exit::Loop { release: None, .. } => {}
             Exit::Loop { release: Some(iterator), .. } => _ = self.library("release_iterator", &[iterator]),
             Exit::Finally(body) => self.block(body),
             Exit::With { exit, is_async, range } => self.at(range, |this| {
@@ -78,6 +81,9 @@ impl<'a> Builder<'a, '_> {
     /// Cleans up all but the outermost `kept` regions, and ends the block with what `leave` lowers.
     fn leave_regions(&mut self, kept: usize, leave: impl FnOnce(&mut Self)) {
         let (left, handler) = (self.frame.regions[kept..].to_vec(), self.frame.handler);
+        if left.iter().any(|region| matches!(region.exit, Exit::Star)) {
+            self.invalid("'break', 'continue' and 'return' cannot appear in an except* block");
+        }
         for region in left.iter().rev() {
             self.frame.regions.pop();
             self.frame.handler = region.handler;
@@ -94,6 +100,8 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn return_statement(&mut self, node: &'a ast::StmtReturn) {
         if self.scopes.all[self.frame.scope].kind != Kind::Function {
             self.invalid("'return' outside function");
+        } else if node.value.is_some() && self.frame.is_async && self.scopes.all[self.frame.scope].yields {
+            self.invalid("'return' with value in async generator");
         }
         let value = self.expression_or_none(node.value.as_deref());
         self.leave_regions(0, |this| this.give(value));
@@ -149,32 +157,35 @@ impl<'a> Builder<'a, '_> {
         self.guarded(Exit::Handling { exception, previous }, lower);
     }
 
-    pub(super) fn try_statement(&mut self, node: &'a ast::StmtTry) {
+    pub(super) fn try_statement(&mut self, node: Try<'a>) {
         if node.finalbody.is_empty() {
             return self.try_except(node);
         }
         let (handler, end) = (self.new_block(), self.new_block());
-        self.region(Exit::Finally(&node.finalbody), Some(handler), |this| this.try_except(node));
+        self.region(Exit::Finally(node.finalbody), Some(handler), |this| this.try_except(node));
         self.jump(end);
         let exception = self.catch(handler);
         if self.frame.assigned.is_some() {
-            self.handling(exception, |this| this.block(&node.finalbody));
+            self.handling(exception, |this| this.block(node.finalbody));
         }
         self.reraise(exception);
         self.enter(end);
-        self.block(&node.finalbody);
+        self.block(node.finalbody);
     }
 
-    fn try_except(&mut self, node: &'a ast::StmtTry) {
+    fn try_except(&mut self, node: Try<'a>) {
         if node.handlers.is_empty() {
-            return self.block(&node.body);
+            return self.block(node.body);
         }
         let (handler, end) = (self.new_block(), self.new_block());
-        self.region(Exit::Plain, Some(handler), |this| this.block(&node.body));
-        self.block(&node.orelse);
+        self.region(Exit::Plain, Some(handler), |this| this.block(node.body));
+        self.block(node.orelse);
         self.jump(end);
         let exception = self.catch(handler);
         self.handling(exception, |this| {
+            if node.is_star {
+                return this.star_clauses(node.handlers, exception);
+            }
             let handled = this.new_block();
             for (index, ast::ExceptHandler::ExceptHandler(clause)) in node.handlers.iter().enumerate() {
                 let is_last = index + 1 == node.handlers.len();
@@ -202,13 +213,38 @@ impl<'a> Builder<'a, '_> {
         } else if !is_last {
             self.invalid("default 'except:' must be last");
         }
+        self.clause_body(clause, exception);
+        self.jump(handled);
+        self.enter(next);
+    }
+
+    fn clause_body(&mut self, clause: &'a ast::ExceptHandlerExceptHandler, exception: Value) {
         clause.name.iter().for_each(|name| self.store_name(name, exception));
         match clause.name.as_deref().filter(|_| !self.is_core()) {
             Some(name) => self.guarded(Exit::Clear(name), |this| this.block(&clause.body)),
             None => self.block(&clause.body),
         }
-        self.jump(handled);
-        self.enter(next);
+    }
+
+    /// Each clause takes its part of the exception. What they raise, and what is left, is raised after the last.
+    fn star_clauses(&mut self, clauses: &'a [ast::ExceptHandler], exception: Value) {
+        let state = self.library("star_begin", &[exception]);
+        for ast::ExceptHandler::ExceptHandler(clause) in clauses {
+            self.at(clause.range, |this| {
+                let (class, [handler, next]) =
+                    (this.expression_or_none(clause.type_.as_deref()), [(); 2].map(|()| this.new_block()));
+                let part = this.library("star_match", &[state, class]);
+                this.require_bound(part, next);
+                this.region(Exit::Star, Some(handler), |this| {
+                    this.handling(part, |this| this.clause_body(clause, part))
+                });
+                this.jump(next);
+                let raised = this.catch(handler);
+                this.library("star_raised", &[state, raised]);
+                this.fall_into(next);
+            });
+        }
+        self.hidden(|this| _ = this.library("star_finish", &[state]));
     }
 
     /// Calls a context manager's method, which is the first operand.

@@ -74,8 +74,8 @@ impl Library {
     pub fn import(&mut self, module: &mut Module, name: &str) -> Result<Option<Unit>, Diagnostic> {
         let Some((path, text)) = self.core.module(name) else { return Ok(None) };
         let file = File::new(path, text);
-        let parsed =
-            Parsed { name: name.into(), body: file.parse()?, is_package: path.ends_with("/__init__.py"), file };
+        let body = file.parse()?;
+        let parsed = Parsed::new(name, file, body, path.ends_with("/__init__.py"));
         let mut finder = Finder::new(None, &self.core);
         build::unit(module, &self.core, &mut finder, &parsed, Origin::Module).map(Some).map_err(first)
     }

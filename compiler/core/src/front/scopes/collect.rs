@@ -3,9 +3,9 @@
 use rustpython_parser::ast::{self, Expr, ExprContext, Pattern, Ranged, Stmt};
 use rustpython_parser::text_size::TextRange;
 
-use super::{Kind, Scope, ScopeId, Scopes};
+use super::{EXECUTED, Kind, Scope, ScopeId, Scopes};
 use crate::Diagnostic;
-use crate::front::syntax::{self, Body, Def, File};
+use crate::front::syntax::{self, Body, Def, File, Try, TypeParameter};
 
 /// This walk and lowering recurse on everything but chains of operators and of `elif`s.
 const MAX_DEPTH: u32 = 400;
@@ -16,7 +16,10 @@ type Outcome = Result<(), Diagnostic>;
 
 impl<'a> Scopes<'a> {
     pub fn of_module(file: &File, body: &'a [Stmt], library: bool) -> Result<Self, Diagnostic> {
-        Self::analyse(file, library, "", |collector| collector.block(body))
+        Self::analyse(file, library, "", |collector| {
+            collector.block(body)?;
+            collector.body_annotations(TextRange::default(), &[])
+        })
     }
 
     /// For a function of the core library, or a method of the class of this name.
@@ -118,7 +121,7 @@ impl<'a> Collector<'a, '_> {
             Stmt::TypeAlias(node) => {
                 self.bind(syntax::name_of(&node.name).unwrap_or_default());
                 self.generic(node.range, &node.type_params, |this| {
-                    this.within(node.range, Kind::Lazy, "<alias>", |this| this.expression(&node.value))
+                    this.within(node.value.range(), Kind::Lazy, "<alias>", |this| this.expression(&node.value))
                 })?;
             }
             Stmt::For(ast::StmtFor { target, iter, .. }) | Stmt::AsyncFor(ast::StmtAsyncFor { target, iter, .. }) => {
@@ -153,18 +156,8 @@ impl<'a> Collector<'a, '_> {
                 }
             }
             Stmt::Raise(node) => self.expressions(node.exc.as_deref().into_iter().chain(node.cause.as_deref()))?,
-            Stmt::Try(node) => {
-                self.block(&node.body)?;
-                self.block(&node.orelse)?;
-                for ast::ExceptHandler::ExceptHandler(handler) in &node.handlers {
-                    self.expressions(handler.type_.as_deref())?;
-                    handler.name.iter().for_each(|name| self.unbind(name));
-                    self.block(&handler.body)?;
-                }
-                self.depth += FINALLY_DEPTH;
-                self.block(&node.finalbody)?;
-                self.depth -= FINALLY_DEPTH;
-                return Ok(());
+            Stmt::Try(_) | Stmt::TryStar(_) => {
+                return syntax::try_of(statement).map_or(Ok(()), |node| self.attempt(node));
             }
             Stmt::Assert(node) => self.expressions(std::iter::once(&*node.test).chain(node.msg.as_deref()))?,
             Stmt::ImportFrom(node) if self.library && syntax::imports_core(node) => {
@@ -176,9 +169,23 @@ impl<'a> Collector<'a, '_> {
             Stmt::Global(node) => node.names.iter().try_for_each(|name| self.declare(name, node.range, true))?,
             Stmt::Nonlocal(node) => node.names.iter().try_for_each(|name| self.declare(name, node.range, false))?,
             Stmt::Expr(node) => self.expression(&node.value)?,
-            Stmt::TryStar(_) | Stmt::Pass(_) | Stmt::Break(_) | Stmt::Continue(_) => {}
+            Stmt::Pass(_) | Stmt::Break(_) | Stmt::Continue(_) => {}
         }
         syntax::blocks(statement).into_iter().try_for_each(|block| self.block(block))
+    }
+
+    fn attempt(&mut self, node: Try<'a>) -> Outcome {
+        self.block(node.body)?;
+        self.block(node.orelse)?;
+        for ast::ExceptHandler::ExceptHandler(handler) in node.handlers {
+            self.expressions(handler.type_.as_deref())?;
+            handler.name.iter().for_each(|name| self.unbind(name));
+            self.block(&handler.body)?;
+        }
+        self.depth += FINALLY_DEPTH;
+        self.block(node.finalbody)?;
+        self.depth -= FINALLY_DEPTH;
+        Ok(())
     }
 
     fn declare(&mut self, name: &str, range: TextRange, global: bool) -> Outcome {
@@ -198,6 +205,8 @@ impl<'a> Collector<'a, '_> {
                 self.scope().nonlocals.insert(key, range);
             }
             return Ok(());
+        } else if scope.bound.get_index_of(&key).is_some_and(|index| index < scope.parameters) {
+            format!("name '{name}' is parameter and {word}")
         } else if scope.bound.contains_key(&key) {
             format!("name '{name}' is assigned to before {word} declaration")
         } else {
@@ -207,12 +216,19 @@ impl<'a> Collector<'a, '_> {
     }
 
     fn annotated(&mut self, node: &'a ast::StmtAnnAssign) -> Outcome {
-        // The parser calls `(x): T` simple too.
-        let name = syntax::name_of(&node.target).filter(|_| node.target.start() == node.start());
-        if let (Some(name), Kind::Class) = (name, self.scope().kind) {
+        let name = syntax::annotated_name(node);
+        if let (Some(name), Kind::Class | Kind::Module) = (name, self.scope().kind) {
             self.scope().annotations.push((name, &node.annotation));
         }
-        if name.is_some() && node.value.is_none() && self.scope().kind == Kind::Module {
+        let scope = &self.scopes.all[self.current];
+        if let Some(name) = name.filter(|_| scope.kind != Kind::Module) {
+            let is_global = scope.globals.contains(&*scope.mangle(name));
+            if is_global || scope.nonlocals.contains_key(&*scope.mangle(name)) {
+                let word = if is_global { "global" } else { "nonlocal" };
+                return Err(self.file.invalid(node.range, format!("annotated name '{name}' can't be {word}")));
+            }
+        }
+        if node.target.is_name_expr() && node.value.is_none() && (name.is_none() || self.scope().kind == Kind::Module) {
             return Ok(());
         }
         self.expressions(std::iter::once(&*node.target).chain(node.value.as_deref()))
@@ -221,14 +237,29 @@ impl<'a> Collector<'a, '_> {
     fn generic(
         &mut self,
         node: TextRange,
-        parameters: &[ast::TypeParam],
+        parameters: &'a [ast::TypeParam],
         walk: impl FnOnce(&mut Self) -> Outcome,
     ) -> Outcome {
         if parameters.is_empty() || self.library {
             return walk(self);
         }
         self.within(node, Kind::TypeParameters, "", |this| {
-            parameters.iter().for_each(|parameter| this.bind(syntax::type_parameter_name(parameter)));
+            let mut needs_default = false;
+            for TypeParameter { range, name, bound, default, .. } in parameters.iter().map(Into::into) {
+                let key = this.mention(name);
+                if this.scope().bindings(&key) > 0 {
+                    return Err(this.file.invalid(range, format!("duplicate type parameter '{name}'")));
+                }
+                if needs_default && default.is_none() {
+                    let title = format!("non-default type parameter '{name}' follows default type parameter");
+                    return Err(this.file.invalid(range, title));
+                }
+                needs_default = default.is_some();
+                this.bind(name);
+                for part in bound.into_iter().chain(default) {
+                    this.within(part.range(), Kind::Lazy, name, |this| this.expression(part))?;
+                }
+            }
             walk(this)
         })
     }
@@ -237,7 +268,23 @@ impl<'a> Collector<'a, '_> {
         if annotations.is_empty() || self.library {
             return Ok(());
         }
-        self.within(node, Kind::Lazy, name, |this| this.expressions(annotations.iter().map(|&(_, value)| value)))
+        self.within(node, Kind::Lazy, name, |this| {
+            if annotations.iter().any(|(_, value)| this.scopes.conditional.contains(&value.range())) {
+                this.mention(EXECUTED);
+            }
+            this.expressions(annotations.iter().map(|&(_, value)| value))
+        })
+    }
+
+    /// Ends the body of a class or module. The statements in `certain` have run when its annotations are read.
+    fn body_annotations(&mut self, node: TextRange, certain: &[Stmt]) -> Outcome {
+        let annotations = self.scope().annotations.clone();
+        self.scopes.conditional.extend(annotations.iter().map(|(_, value)| value.range()));
+        for statement in certain.iter().filter_map(Stmt::as_ann_assign_stmt) {
+            self.scopes.conditional.remove(&statement.annotation.range());
+        }
+        self.mention("__annotations__");
+        self.annotations(node, "__annotate__", annotations)
     }
 
     fn def(&mut self, def: Def<'a>) -> Outcome {
@@ -257,6 +304,7 @@ impl<'a> Collector<'a, '_> {
             this.annotations(def.range, &format!("{}.__annotate__", def.name), def.annotations())?;
             this.within(def.range, Kind::Function, def.name, |this| {
                 def.parameters().for_each(|parameter| this.bind(&parameter.arg));
+                this.scope().parameters = def.parameters().count();
                 this.scope().receiver = def.positional().next().filter(|_| takes_instance).map(|first| &*first.def.arg);
                 match def.body {
                     Body::Statements(body) => this.block(body)?,
@@ -266,7 +314,7 @@ impl<'a> Collector<'a, '_> {
                 let all = &mut this.scopes.all[outer].stored;
                 let at = if def.name == "__init__" { 0 } else { all.len() };
                 all.splice(at..at, stored);
-                if outer == Scopes::MODULE && this.scope().yields && def.decorators.is_empty() {
+                if outer == Scopes::MODULE && this.scope().yields && !def.is_async && def.decorators.is_empty() {
                     this.scopes.generators.insert(def.name);
                 }
                 Ok(())
@@ -281,10 +329,9 @@ impl<'a> Collector<'a, '_> {
             this.expressions(node.bases.iter().chain(node.keywords.iter().map(|keyword| &keyword.value)))?;
             this.within(node.range, Kind::Class, &node.name, |this| {
                 this.scope().private = Some(&node.name);
-                node.type_params.iter().for_each(|parameter| _ = this.mention(syntax::type_parameter_name(parameter)));
+                node.type_params.iter().for_each(|parameter| _ = this.mention(TypeParameter::from(parameter).name));
                 this.block(&node.body)?;
-                let annotations = this.scope().annotations.clone();
-                this.annotations(node.range, "__annotate__", annotations)
+                this.body_annotations(node.range, &node.body)
             })
         })
     }
@@ -314,6 +361,10 @@ impl<'a> Collector<'a, '_> {
                 }
             },
             Expr::Attribute(node) if node.ctx == ExprContext::Store => {
+                if syntax::name_of(&node.value) == Some("self") && self.scope().kind != Kind::Class {
+                    let class = self.scopes.nearest(self.current, |scope| scope.kind == Kind::Class);
+                    self.scopes.all[class].static_attributes.insert(&node.attr);
+                }
                 let scope = self.scope();
                 if scope.receiver.is_some() && scope.receiver == syntax::name_of(&node.value) {
                     scope.stored.push(scope.mangle(&node.attr).into_owned());
@@ -321,6 +372,7 @@ impl<'a> Collector<'a, '_> {
             }
             Expr::NamedExpr(node) => self.named_expression(node)?,
             Expr::Yield(_) | Expr::YieldFrom(_) => self.scope().yields = true,
+            Expr::Await(_) => self.awaits(),
             Expr::Lambda(node) => self.function(node.into())?,
             Expr::ListComp(ast::ExprListComp { range, elt, generators })
             | Expr::SetComp(ast::ExprSetComp { range, elt, generators }) => {
@@ -335,6 +387,11 @@ impl<'a> Collector<'a, '_> {
             _ => {}
         }
         Ok(())
+    }
+
+    fn awaits(&mut self) {
+        let frame = self.scopes.frame(self.current);
+        self.scopes.all[frame].awaits = true;
     }
 
     /// `:=` binds outside any comprehensions.
@@ -364,10 +421,21 @@ impl<'a> Collector<'a, '_> {
         clauses: &'a [ast::Comprehension],
         elements: &[&'a Expr],
     ) -> Outcome {
+        let mut iterables: Vec<_> = clauses.iter().map(|clause| &clause.iter).collect();
+        while let Some(part) = iterables.pop() {
+            if part.is_named_expr_expr() {
+                let title = "assignment expression cannot be used in a comprehension iterable expression";
+                return Err(self.file.invalid(part.range(), title));
+            }
+            iterables.extend(syntax::operands(part));
+        }
         self.expressions(clauses.first().map(|clause| &clause.iter))?;
         // Lowering recurses on the clauses.
         self.depth += clauses.len() as u32;
         self.within(node, kind, "<genexpr>", |this| {
+            if clauses.iter().any(|clause| clause.is_async) {
+                this.awaits();
+            }
             this.expressions(clauses.iter().map(|clause| &clause.target))?;
             this.expressions(clauses.iter().skip(1).map(|clause| &clause.iter))?;
             this.expressions(clauses.iter().flat_map(|clause| &clause.ifs).chain(elements.iter().copied()))

@@ -3,6 +3,7 @@
 mod collect;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use indexmap::{IndexMap, IndexSet};
@@ -12,6 +13,9 @@ use rustpython_parser::text_size::TextRange;
 
 use super::syntax::File;
 use crate::Diagnostic;
+
+/// The variable of a class or module that lists which of its conditional annotations have run.
+pub const EXECUTED: &str = "__conditional_annotations__";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ScopeId(u32);
@@ -30,7 +34,7 @@ pub enum Kind {
     GeneratorExpression,
     Comprehension,
     TypeParameters,
-    /// Annotations, or the value of a type alias.
+    /// Annotations, the value of a type alias, or a type parameter's bound or default.
     Lazy,
 }
 
@@ -79,15 +83,19 @@ pub struct Scope<'a> {
     globals: FxHashSet<String>,
     nonlocals: FxHashMap<String, TextRange>,
     places: FxHashMap<String, Place>,
-    /// A class has two: its namespace, then `__class__`.
+    /// A class has three: its namespace, `__class__` and `EXECUTED`.
     pub variables: Vec<VariableId>,
     pub free: IndexSet<VariableId, FxBuildHasher>,
     pub yields: bool,
+    pub awaits: bool,
+    parameters: usize,
     /// In a method: the first parameter.
     receiver: Option<&'a str>,
     /// In a class: the attributes that its methods store on their receiver.
     pub stored: Vec<String>,
-    /// In a class.
+    /// In a class: `__static_attributes__`.
+    pub static_attributes: BTreeSet<&'a str>,
+    /// In a class or module.
     pub annotations: Vec<(&'a str, &'a Expr)>,
 }
 
@@ -124,6 +132,8 @@ pub struct Scopes<'a> {
     pub core_names: FxHashMap<&'a str, &'a str>,
     /// The top-level generator functions that have no decorator.
     pub generators: FxHashSet<&'a str>,
+    /// The annotations that count only once their statements have run.
+    pub conditional: FxHashSet<TextRange>,
 }
 
 impl Scopes<'_> {
@@ -153,7 +163,7 @@ impl Scopes<'_> {
             let scope = &mut self.all[id];
             let names = match scope.kind {
                 Kind::Module => continue,
-                Kind::Class => vec!["__classdict__".into(), "__class__".into()],
+                Kind::Class => vec!["__classdict__".into(), "__class__".into(), EXECUTED.into()],
                 _ => scope.bound.keys().filter(|name| scope.owns(name)).cloned().collect(),
             };
             for name in names {
@@ -206,6 +216,7 @@ impl Scopes<'_> {
             let scope = &self.all[id];
             match scope.kind {
                 Kind::Class if name == "__class__" && id != from => return Some(scope.variables[1]),
+                Kind::Class if name == EXECUTED && id != from => return Some(scope.variables[2]),
                 Kind::Class | Kind::Module => {}
                 _ if scope.globals.contains(name) => return None,
                 _ => {

@@ -4,25 +4,35 @@
 //! decoded: an f-string becomes a call of `FORMAT_STRING` on its text and on calls of `FIELD`.
 
 mod dump;
+mod layout;
+mod mistakes;
+mod newer;
 mod strings;
 mod tokens;
+mod unparse;
 mod views;
 
 use std::ops::Range;
 
 use rustpython_parser::ast::{self, Stmt};
-use rustpython_parser::lexer::LexicalErrorType;
-use rustpython_parser::{Mode, ParseError, ParseErrorType, Tok, parse_tokens};
+use rustpython_parser::{Mode, parse_tokens};
 
 use crate::{Diagnostic, Source};
 
 pub use dump::dump;
 pub use strings::code_points;
+pub use unparse::unparse;
 pub use views::*;
 
 pub const FORMAT_STRING: &str = "<f-string>";
 /// The conversion's letter follows, if there is one.
 pub const FIELD: &str = "<field>";
+/// Its arguments are text and calls of `FIELD`, which have the expression's text before any format spec.
+pub const TEMPLATE: &str = "<t-string>";
+/// A type parameter's bound, if it has one, and its default.
+const WITH_DEFAULT: &str = "<default>";
+/// The characters that Windows-1252 has where Latin-1 has controls, from 0x80.
+const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
 /// Offsets are `u32`s, and no real source comes near this.
 const MAX_BYTES: usize = 1 << 30;
 
@@ -50,8 +60,14 @@ impl File {
             return Err(Diagnostic::unsupported(format!("{name} is too large")));
         }
         match declared_encoding(bytes).as_deref() {
-            None | Some("utf-8" | "utf8" | "utf-8-sig") => {}
-            Some("latin-1" | "latin1" | "iso-8859-1") => {
+            None | Some("utf-8" | "utf8") => {}
+            Some(name) if name.starts_with("utf-8-") => {}
+            Some("cp1252" | "windows-1252") => {
+                let special = |byte: u8| WINDOWS_1252.chars().nth(byte.checked_sub(0x80)?.into());
+                let text: String = bytes.iter().map(|&byte| special(byte).unwrap_or(byte.into())).collect();
+                return Ok(Self::new(name, &text));
+            }
+            Some("latin-1" | "latin1" | "l1" | "iso-8859-1" | "iso8859-1" | "iso-latin-1") => {
                 return Ok(Self::new(name, &bytes.iter().copied().map(char::from).collect::<String>()));
             }
             Some(_) if bytes.is_ascii() => {}
@@ -100,9 +116,7 @@ impl File {
         match parse_tokens(tokens::of(self)?.into_iter().map(Ok), Mode::Module, "") {
             Ok(ast::Mod::Module(module)) => Ok(module.body),
             Ok(_) => Err(Diagnostic::internal("the parser did not give a module")),
-            Err(ParseError { error, offset, .. }) => {
-                Err(self.invalid(offset.to_usize()..offset.to_usize() + 1, parse_message(&error)))
-            }
+            Err(error) => Err(mistakes::of_parser(self, &tokens::of(self)?, &error)),
         }
     }
 }
@@ -115,19 +129,4 @@ fn declared_encoding(bytes: &[u8]) -> Option<String> {
         let name = rest.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c)).next()?;
         Some(name.to_ascii_lowercase().replace('_', "-")).filter(|name| !name.is_empty())
     })
-}
-
-fn parse_message(error: &ParseErrorType) -> String {
-    match error {
-        ParseErrorType::Lexical(LexicalErrorType::IndentationError) => "expected an indented block".into(),
-        ParseErrorType::Lexical(error) => error.to_string(),
-        ParseErrorType::UnrecognizedToken(Tok::Indent, _) => "unexpected indent".into(),
-        ParseErrorType::UnrecognizedToken(_, Some(expected)) if expected == "Indent" => {
-            "expected an indented block".into()
-        }
-        ParseErrorType::UnrecognizedToken(_, Some(expected)) if expected.starts_with('"') => {
-            format!("invalid syntax: expected '{}'", expected.trim_matches('"'))
-        }
-        _ => "invalid syntax".into(),
-    }
 }

@@ -22,6 +22,7 @@ pub enum Content {
     Bytes { body: Range<usize>, raw: bool },
     Text(String),
     Formatted(Vec<Part>),
+    Template(Vec<Part>),
 }
 
 pub enum Part {
@@ -46,6 +47,13 @@ pub fn code_points(text: &str) -> Vec<u32> {
         c => Some(c.into()),
     })
     .collect()
+}
+
+/// Source text in the form of decoded text.
+pub fn encoded(source: &str) -> String {
+    let mut text = String::new();
+    source.chars().for_each(|c| push_point(&mut text, c.into()));
+    text
 }
 
 fn push_point(text: &mut String, point: u32) {
@@ -120,7 +128,9 @@ impl<'a> Scanner<'a> {
                 }
                 [b'=' | b'!' | b'<' | b'>', b'=', ..] => self.at += 1,
                 [b'}' | b'!' | b':' | b'=', ..] if in_field && brackets == 0 => return Ok(found),
-                [b')' | b']', ..] if in_field && brackets == 0 => return Err(self.error("f-string: unmatched bracket")),
+                [b')' | b']', ..] if in_field && brackets == 0 => {
+                    return Err(self.error(format!("f-string: unmatched '{}'", &self.rest()[..1])));
+                }
                 [b'(' | b'[' | b'{', ..] => brackets += 1,
                 [b')' | b']' | b'}', ..] => brackets = brackets.saturating_sub(1),
                 _ => {}
@@ -130,17 +140,15 @@ impl<'a> Scanner<'a> {
     }
 
     fn quoted(&mut self, start: usize, prefix: &str) -> Result<Quoted, Diagnostic> {
-        if prefix.contains('t') {
-            let refusal = Diagnostic::unsupported("template strings are not supported yet").help("use an f-string");
-            return Err(self.file.mark(refusal, start..self.at + 1));
-        }
         let quote = ["\"\"\"", "'''", "\""].into_iter().find(|quote| self.rest().starts_with(quote)).unwrap_or("'");
         self.at += quote.len();
-        let (raw, formatted, bytes) = (prefix.contains('r'), prefix.contains('f'), prefix.contains('b'));
+        let (raw, formatted, bytes) = (prefix.contains('r'), prefix.contains(['f', 't']), prefix.contains('b'));
         let body = self.at;
         let mut parts = self.parts(Style { start, quote, raw: raw || bytes, formatted }, false)?;
         let content = if bytes {
             Content::Bytes { body: body..self.at - quote.len(), raw }
+        } else if prefix.contains('t') {
+            Content::Template(parts)
         } else if formatted {
             Content::Formatted(parts)
         } else {
@@ -153,15 +161,18 @@ impl<'a> Scanner<'a> {
     fn parts(&mut self, style: Style, in_spec: bool) -> Result<Vec<Part>, Diagnostic> {
         let (mut parts, mut text) = (Vec::new(), String::new());
         while !(if in_spec { self.rest().starts_with('}') } else { self.eat(style.quote) }) {
-            if self.rest().starts_with(style.quote) {
+            if in_spec && self.rest().starts_with(style.quote) {
                 return Err(self.error("f-string: expecting '}'"));
             }
             match self.next().filter(|&c| c != '\n' || style.quote.len() > 1) {
                 None => {
-                    let kind = if style.quote.len() > 1 { "triple-quoted string" } else { "string" };
-                    return Err(self
-                        .file
-                        .invalid(style.start..style.start + 1, format!("unterminated {kind} literal")));
+                    let size = if style.quote.len() > 1 { "triple-quoted " } else { "" };
+                    let kind = if style.formatted { "f-string" } else { "string" };
+                    let line = self.file.position(self.at as u32 - 1).0;
+                    let title = format!("unterminated {size}{kind} literal (detected at line {line})");
+                    // In a field, the quote was most likely meant to close the f-string.
+                    let title = if self.depth > 0 { "f-string: expecting '}'".into() } else { title };
+                    return Err(self.file.invalid(style.start..style.start + 1, title));
                 }
                 Some('\\') if style.formatted && self.rest().starts_with(['{', '}']) => text.push('\\'),
                 Some('\\') if style.raw => {
@@ -194,19 +205,26 @@ impl<'a> Scanner<'a> {
         let nested = self.code(true)?;
         let expression = start..self.at;
         if self.file.slice(expression.clone()).trim().is_empty() {
-            return Err(self.error("f-string: valid expression required"));
+            return Err(self.error(match self.rest().chars().next() {
+                Some(next) => format!("f-string: valid expression required before '{next}'"),
+                None => "f-string: expecting '}'".into(),
+            }));
         }
         let labelled = self.eat("=");
         if labelled {
             self.take_while(char::is_whitespace);
-            self.file.slice(start..self.at).chars().for_each(|c| push_point(before, c.into()));
+            before.push_str(&encoded(self.file.slice(start..self.at)));
         }
         let mut conversion = None;
         if self.eat("!") {
-            conversion = self.next().filter(|c| "sra".contains(*c));
-            if conversion.is_none() {
-                return Err(self.error("f-string: invalid conversion character: expected 's', 'r', or 'a'"));
-            }
+            conversion = match self.take_while(char::is_alphanumeric) {
+                letter @ ("s" | "r" | "a") => letter.chars().next(),
+                "" => return Err(self.error("f-string: conversion type must come right after the exclamation mark")),
+                other => {
+                    let title = format!("f-string: invalid conversion character '{other}': expected 's', 'r', or 'a'");
+                    return Err(self.error(title));
+                }
+            };
             self.take_while(char::is_whitespace);
         }
         let spec = if self.eat(":") { Some(self.parts(style, true)?) } else { None };
@@ -244,8 +262,20 @@ impl<'a> Scanner<'a> {
                 Some(c.into())
             }
         };
-        push_point(text, point.ok_or_else(|| self.file.invalid(start..self.at, "invalid escape sequence"))?);
+        push_point(text, point.ok_or_else(|| self.invalid_escape(start))?);
         Ok(())
+    }
+
+    fn invalid_escape(&self, start: usize) -> Diagnostic {
+        let fault = match self.file.slice(start..start + 2) {
+            r"\x" => r"truncated \xXX escape",
+            r"\u" => r"truncated \uXXXX escape",
+            r"\U" if self.at - start < r"\UXXXXXXXX".len() => r"truncated \UXXXXXXXX escape",
+            r"\U" => "illegal Unicode character",
+            _ => "unknown Unicode character name",
+        };
+        let title = format!("(unicode error) 'unicodeescape' codec can't decode bytes: {fault}");
+        self.file.invalid(start..self.at, title).help(r"for a backslash, write `\\` or use a raw string")
     }
 
     fn digits(&mut self, base: u32, count: usize) -> Option<u32> {

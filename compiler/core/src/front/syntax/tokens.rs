@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use rustpython_parser::lexer::{LexicalError, LexicalErrorType, Spanned, lex_starts_at};
+use rustpython_parser::lexer::{Lexer, Spanned};
 use rustpython_parser::text_size::{TextRange, TextSize};
 use rustpython_parser::{Mode, StringKind, Tok};
+use unicode_normalization::UnicodeNormalization;
 
 use super::strings::{self, Content, Part, Quoted};
-use super::{FIELD, FORMAT_STRING, File};
+use super::{FIELD, FORMAT_STRING, File, TEMPLATE, layout, mistakes, newer};
 use crate::Diagnostic;
 
 /// CPython's limits.
@@ -19,7 +20,7 @@ const MAX_DEPTH: usize = 3000;
 pub fn of(file: &File) -> Result<Vec<Spanned>, Diagnostic> {
     let mut adapter = Adapter { file, out: Vec::new() };
     adapter.lex(0, file.text.clone().into_bytes(), strings::scan(file)?, Mode::Module)?;
-    let tokens = lower_new_syntax(adapter.out);
+    let tokens = newer::respell(layout::arrange(file, adapter.out)?);
     check_depth(file, &tokens)?;
     Ok(tokens)
 }
@@ -28,7 +29,7 @@ fn span(range: Range<usize>) -> TextRange {
     TextRange::new(TextSize::new(range.start as u32), TextSize::new(range.end as u32))
 }
 
-fn nesting(token: &Tok) -> i32 {
+pub fn nesting(token: &Tok) -> i32 {
     match token {
         Tok::Lpar | Tok::Lsqb | Tok::Lbrace => 1,
         Tok::Rpar | Tok::Rsqb | Tok::Rbrace => -1,
@@ -48,12 +49,13 @@ impl Adapter<'_> {
             text[range.start - start..range.end - start].fill(b' ');
             (text[range.start - start], text[range.end - start - 1]) = (b'(', b')');
         }
+        layout::hide_indentation(&mut text);
         let text = String::from_utf8_lossy(&text);
-        let mut lexer = lex_starts_at(&text, mode, TextSize::new(start as u32));
+        let mut lexer = Lexer::new(text.chars(), TextSize::new(start as u32));
         let mut literals = literals.into_iter().peekable();
         let (mut adjacent, mut brackets) = (Vec::new(), Vec::new());
         while let Some(token) = lexer.next() {
-            let (token, range) = token.map_err(|error| self.lexical_error(&error, brackets.last()))?;
+            let (mut token, range) = token.map_err(|error| mistakes::of_lexer(self.file, &error, brackets.last()))?;
             if let Some(literal) = literals.next_if(|literal| literal.range.start == range.start().to_usize()) {
                 if token != Tok::Lpar {
                     return Err(self.file.invalid(literal.range, "invalid syntax"));
@@ -68,8 +70,15 @@ impl Adapter<'_> {
             self.join(std::mem::take(&mut adjacent))?;
             if nesting(&token) > 0 {
                 brackets.push(range);
-            } else if nesting(&token) < 0 {
-                brackets.pop();
+            } else if let Some(open) = brackets.pop_if(|_| nesting(&token) < 0) {
+                // The parentheses around a field's expression are not in the source.
+                if mode == Mode::Module || !brackets.is_empty() {
+                    self.check_closes(open, range)?;
+                }
+            } else if let Tok::Name { name } = &mut token
+                && !name.is_ascii()
+            {
+                self.normalize(name, range)?;
             }
             if brackets.len() > MAX_BRACKETS {
                 return Err(self.file.invalid(range, "too many nested parentheses"));
@@ -81,18 +90,24 @@ impl Adapter<'_> {
         self.join(adjacent)
     }
 
-    fn lexical_error(&self, error: &LexicalError, bracket: Option<&TextRange>) -> Diagnostic {
-        let at = error.location.to_usize();
-        match (&error.error, bracket) {
-            (LexicalErrorType::Eof, Some(&open)) => {
-                self.file.invalid(open, format!("'{}' was never closed", self.file.slice(open)))
-            }
-            (LexicalErrorType::NestingError, _) => self.file.invalid(at.saturating_sub(1)..at, "unmatched bracket"),
-            (LexicalErrorType::UnrecognizedToken { tok }, _) => {
-                self.file.invalid(at.saturating_sub(1)..at, format!("invalid character {tok:?}"))
-            }
-            (error, _) => self.file.invalid(at..at + 1, error.to_string()),
+    fn check_closes(&self, open: TextRange, close: TextRange) -> Result<(), Diagnostic> {
+        let (opening, closing) = (self.file.slice(open), self.file.slice(close));
+        if matches!((opening, closing), ("(", ")") | ("[", "]") | ("{", "}")) {
+            return Ok(());
         }
+        let [from, to] = [open, close].map(|range| self.file.position(range.start().into()).0);
+        let place = if from == to { String::new() } else { format!(" on line {from}") };
+        let title = format!("closing parenthesis '{closing}' does not match opening parenthesis '{opening}'{place}");
+        Err(self.file.invalid(close, title))
+    }
+
+    /// Python compares names in the normal form NFKC.
+    fn normalize(&self, name: &mut String, range: TextRange) -> Result<(), Diagnostic> {
+        if let Some((at, c)) = name.char_indices().find(|&(_, c)| !unicode_ident::is_xid_continue(c)) {
+            return Err(mistakes::invalid_character(self.file, range.start().to_usize() + at, c));
+        }
+        *name = name.nfkc().collect();
+        Ok(())
     }
 
     /// Adds the tokens for literals that stand side by side.
@@ -100,6 +115,10 @@ impl Adapter<'_> {
         let (Some(first), Some(last)) = (literals.first(), literals.last()) else { return Ok(()) };
         let whole = first.range.start..last.range.end;
         let formatted = literals.iter().any(|literal| matches!(literal.content, Content::Formatted(_)));
+        let templates = literals.iter().filter(|literal| matches!(literal.content, Content::Template(_))).count();
+        if templates > 0 && templates < literals.len() {
+            return Err(self.file.invalid(whole, "cannot mix t-string literals with string or bytes literals"));
+        }
         let mut parts = Vec::new();
         for Quoted { range, content } in literals {
             match content {
@@ -112,10 +131,14 @@ impl Adapter<'_> {
                 }
                 Content::Text(text) if formatted => parts.push(Part::Text(text)),
                 Content::Text(text) => self.string(text, StringKind::RawString, range),
-                Content::Formatted(more) => parts.extend(more),
+                Content::Formatted(more) | Content::Template(more) => parts.extend(more),
             }
         }
-        if formatted { self.format_string(parts, whole) } else { Ok(()) }
+        match templates {
+            0 if formatted => self.format_string(FORMAT_STRING, parts, whole),
+            0 => Ok(()),
+            _ => self.format_string(TEMPLATE, parts, whole),
+        }
     }
 
     fn string(&mut self, value: String, kind: StringKind, range: Range<usize>) {
@@ -126,9 +149,9 @@ impl Adapter<'_> {
         self.out.push((token, span(at..at)));
     }
 
-    fn format_string(&mut self, parts: Vec<Part>, range: Range<usize>) -> Result<(), Diagnostic> {
+    fn format_string(&mut self, callee: &str, parts: Vec<Part>, range: Range<usize>) -> Result<(), Diagnostic> {
         let mut at = range.start;
-        self.mark(Tok::Name { name: FORMAT_STRING.into() }, at);
+        self.mark(Tok::Name { name: callee.into() }, at);
         self.mark(Tok::Lpar, at);
         for part in parts {
             match part {
@@ -140,9 +163,15 @@ impl Adapter<'_> {
                     let text = format!("({})", self.file.slice(field.expression.clone()));
                     self.lex(brace, text.into_bytes(), field.nested, Mode::Expression)?;
                     at = field.end;
+                    if callee == TEMPLATE {
+                        let end = field.expression.end + 1;
+                        self.mark(Tok::Comma, end);
+                        let text = strings::encoded(self.file.slice(field.expression.clone()));
+                        self.string(text, StringKind::RawString, end..end);
+                    }
                     if let Some(spec) = field.spec {
                         self.mark(Tok::Comma, field.expression.end + 1);
-                        self.format_string(spec, field.expression.end + 1..at)?;
+                        self.format_string(FORMAT_STRING, spec, field.expression.end + 1..at)?;
                     }
                     self.mark(Tok::Rpar, at);
                 }
@@ -152,37 +181,6 @@ impl Adapter<'_> {
         self.mark(Tok::Rpar, range.end);
         Ok(())
     }
-}
-
-/// Puts parentheses in `except A, B:` (PEP 758) and drops the defaults of type parameters (PEP 696).
-fn lower_new_syntax(tokens: Vec<Spanned>) -> Vec<Spanned> {
-    let mut out: Vec<Spanned> = Vec::with_capacity(tokens.len());
-    let (mut depth, mut clause, mut has_comma) = (0, None, false);
-    let (mut in_parameters, mut in_default) = (false, false);
-    for (token, range) in tokens {
-        depth += nesting(&token);
-        match (&token, depth) {
-            (Tok::Except, 0) => (clause, has_comma) = (Some(out.len() + 1), false),
-            (Tok::Star, 0) if clause == Some(out.len()) => clause = Some(out.len() + 1),
-            (Tok::Comma, 0) => has_comma = true,
-            (Tok::As | Tok::Newline, 0) => clause = None,
-            (Tok::Colon, 0) => {
-                if let Some(first) = clause.take().filter(|_| has_comma) {
-                    out.insert(first, (Tok::Lpar, TextRange::empty(out[first].1.start())));
-                    out.push((Tok::Rpar, TextRange::empty(range.start())));
-                }
-            }
-            (Tok::Lsqb, 1) => in_parameters = matches!(out[..], [.., (Tok::Def | Tok::Class | Tok::Type, _), _]),
-            (Tok::Rsqb, 0) => (in_parameters, in_default) = (false, false),
-            (Tok::Equal, 1) => in_default = in_parameters,
-            (Tok::Comma, 1) => in_default = false,
-            _ => {}
-        }
-        if !in_default {
-            out.push((token, range));
-        }
-    }
-    out
 }
 
 /// An upper bound on the depth of what stands in one bracket or indented block.

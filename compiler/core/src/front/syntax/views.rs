@@ -1,8 +1,9 @@
 //! Uniform views of nodes that the tree keeps apart.
 
-use rustpython_parser::ast::{self, Constant, Expr, Stmt};
+use rustpython_parser::ast::{self, Constant, Expr, Ranged, Stmt};
 use rustpython_parser::text_size::TextRange;
 
+use super::WITH_DEFAULT;
 use crate::ir::Signature;
 
 #[derive(Clone, Copy)]
@@ -146,11 +147,55 @@ pub fn bound_name(alias: &ast::Alias) -> &str {
     alias.asname.as_deref().or(alias.name.split('.').next()).unwrap_or_default()
 }
 
-pub fn type_parameter_name(parameter: &ast::TypeParam) -> &str {
-    match parameter {
-        ast::TypeParam::TypeVar(node) => &node.name,
-        ast::TypeParam::ParamSpec(node) => &node.name,
-        ast::TypeParam::TypeVarTuple(node) => &node.name,
+/// The name that an annotated assignment gives an annotation.
+pub fn annotated_name(node: &ast::StmtAnnAssign) -> Option<&str> {
+    // The parser calls `(x): T` simple too.
+    name_of(&node.target).filter(|_| node.target.start() == node.start())
+}
+
+pub struct TypeParameter<'a> {
+    pub range: TextRange,
+    pub name: &'a str,
+    pub stars: usize,
+    pub bound: Option<&'a Expr>,
+    pub default: Option<&'a Expr>,
+}
+
+impl<'a> From<&'a ast::TypeParam> for TypeParameter<'a> {
+    fn from(parameter: &'a ast::TypeParam) -> Self {
+        let (written, stars, bound) = match parameter {
+            ast::TypeParam::TypeVar(node) => (&node.name, 0, node.bound.as_deref()),
+            ast::TypeParam::TypeVarTuple(node) => (&node.name, 1, None),
+            ast::TypeParam::ParamSpec(node) => (&node.name, 2, None),
+        };
+        let (bound, default) = match bound {
+            Some(Expr::Call(call)) if name_of(&call.func) == Some(WITH_DEFAULT) => {
+                (call.args.iter().rev().nth(1), call.args.last())
+            }
+            bound => (bound, None),
+        };
+        let name = written.trim_start_matches('*');
+        Self { range: parameter.range(), name, stars: stars + written.len() - name.len(), bound, default }
+    }
+}
+
+/// A `try` with `except` clauses or with `except*` clauses.
+#[derive(Clone, Copy)]
+pub struct Try<'a> {
+    pub body: &'a [Stmt],
+    pub handlers: &'a [ast::ExceptHandler],
+    pub orelse: &'a [Stmt],
+    pub finalbody: &'a [Stmt],
+    pub is_star: bool,
+}
+
+pub fn try_of(statement: &Stmt) -> Option<Try<'_>> {
+    match statement {
+        Stmt::Try(ast::StmtTry { body, handlers, orelse, finalbody, .. })
+        | Stmt::TryStar(ast::StmtTryStar { body, handlers, orelse, finalbody, .. }) => {
+            Some(Try { body, handlers, orelse, finalbody, is_star: statement.is_try_star_stmt() })
+        }
+        _ => None,
     }
 }
 
@@ -242,9 +287,10 @@ pub fn blocks(statement: &Stmt) -> Vec<&[Stmt]> {
         | Stmt::If(ast::StmtIf { body, orelse, .. }) => vec![body, orelse],
         Stmt::With(ast::StmtWith { body, .. }) | Stmt::AsyncWith(ast::StmtAsyncWith { body, .. }) => vec![body],
         Stmt::Match(node) => node.cases.iter().map(|case| &case.body[..]).collect(),
-        Stmt::Try(node) => {
-            let handlers = node.handlers.iter().map(|ast::ExceptHandler::ExceptHandler(handler)| &handler.body[..]);
-            [&node.body[..], &node.orelse, &node.finalbody].into_iter().chain(handlers).collect()
+        Stmt::Try(ast::StmtTry { body, handlers, orelse, finalbody, .. })
+        | Stmt::TryStar(ast::StmtTryStar { body, handlers, orelse, finalbody, .. }) => {
+            let handlers = handlers.iter().map(|ast::ExceptHandler::ExceptHandler(handler)| &handler.body[..]);
+            [&body[..], orelse, finalbody].into_iter().chain(handlers).collect()
         }
         _ => Vec::new(),
     }

@@ -1,0 +1,2 @@
+__all__ = ["cart"]
+print("shop", __package__, len(__path__))

@@ -1,0 +1,6 @@
+from . import stock
+from .stock.items import PRICE
+
+
+def total():
+    return 2 * PRICE, stock.__name__
