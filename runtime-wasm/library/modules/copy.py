@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydmrtl.copying import copy_slots
+from pydmrtl.copying import copy_slots, for_its_class
 from pydmrtl.errors import type_error, type_name
 from pydmrtl.functions import Code, Method
 from pydmrtl.generics import GenericAlias, Union
@@ -63,11 +63,13 @@ def copy(x: Any) -> Any:
 
 def deepcopy(x: Any, memo: Any = None) -> Any:
     """A new object that holds copies of the parts. What was shared or cyclic stays so."""
+    return for_its_class(_copy_once, x, {} if memo is None else memo, None)
+
+
+def _copy_once(x: Any, memo: Any, _: None) -> Any:
     if _is_atomic(x):
         return x
-    if memo is None:
-        memo = {}
-    elif id(x) in memo:
+    if id(x) in memo:
         return memo[id(x)]
     made = _deep_copy(x, memo)
     if made is not x:
@@ -95,6 +97,8 @@ def _deep_copy(x: Any, memo: Any) -> Any:
         if id(x) in memo:
             return memo[id(x)]
         return x if all([part is x[index] for index, part in enumerate(parts)]) else tuple(parts)
+    if has_type(x, set):
+        return {deepcopy(item, memo) for item in x}
     if has_type(x, bytearray):
         return x.copy()
     if has_type(x, slice):

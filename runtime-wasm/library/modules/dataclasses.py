@@ -7,6 +7,7 @@ from typing import Any
 
 import _dataclass_methods as _methods  # type: ignore[import-not-found]
 
+from pydmrtl.copying import for_its_class
 from pydmrtl.descriptors import Member
 from pydmrtl.errors import type_error, value_error
 from pydmrtl.functions import function_attribute
@@ -528,6 +529,10 @@ def _is_atomic(value: Any) -> bool:
 
 
 def _convert(value: Any, factory: Any, named: bool) -> Any:
+    return for_its_class(_convert_one, value, factory, named)
+
+
+def _convert_one(value: Any, factory: Any, named: bool) -> Any:
     if _is_atomic(value):
         return value
     cls = type_of(value)

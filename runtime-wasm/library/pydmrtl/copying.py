@@ -7,6 +7,7 @@ from .calls import call_special
 from .classes import is_builtin_class
 from .errors import type_error_about, type_name
 from .intrinsics import UNBOUND, is_instance, slot_get, slot_index, slot_set, type_of
+from .markers import split
 
 
 def default_state(instance: Any) -> Any:
@@ -52,6 +53,12 @@ def default_reduction(instance: Any) -> tuple[Any, ...]:
     items = iter(instance) if is_instance(instance, list) else None
     pairs = iter(instance.items()) if is_instance(instance, dict) else None
     return make, arguments, instance.__getstate__(), items, pairs
+
+
+@split("value")
+def for_its_class(function: Any, value: Any, first: Any, second: Any) -> Any:
+    """`function(value, first, second)`, cloned for each class so that tests on the class are decided."""
+    return function(value, first, second)
 
 
 def copy_slots(source: Any, target: Any, convert: Any) -> Any:
