@@ -156,6 +156,23 @@ pub mod dict {
     pub const ENTRY_SIZE: u32 = 24;
 }
 
+/// Sets and frozensets.
+pub mod set {
+    /// The address of the first slot, which follows the header of a `RAW` buffer.
+    pub const TABLE: u32 = 8;
+    pub const MASK: u32 = 12;
+    /// The slots that hold a key or once did.
+    pub const FILL: u32 = 16;
+    /// Where `pop` goes on.
+    pub const FINGER: u32 = 20;
+    pub const SIZE: u32 = 24;
+
+    pub const SLOT_HASH: u32 = 0;
+    /// Unbound in a slot with no key, whose hash is 0 if it never had one.
+    pub const SLOT_KEY: u32 = 8;
+    pub const SLOT_SIZE: u32 = 16;
+}
+
 /// Word indices in a class. `pydmrtl/classes.py` declares the same fields in the same order.
 pub mod class {
     pub const NAME: u32 = 0;

@@ -1,4 +1,4 @@
-"""How an enumeration is made from its class body. It is meant to run at build time, so it uses no sets."""
+"""How an enumeration is made from its class body. It is meant to run at build time."""
 
 from typing import Any
 

@@ -17,7 +17,7 @@ def abstractmethod(funcobj: Any) -> Any:
 
 
 class _AbstractNames:
-    """Stands for the frozenset `__abstractmethods__` in a class's dict, since build time has no sets."""
+    """Stands for the frozenset `__abstractmethods__` in a class's dict, so that a class links no set code."""
 
     def __init__(self, names: tuple[str, ...]) -> None:
         self.names = names

@@ -1,6 +1,6 @@
 """Classes whose special methods follow from their annotated fields.
 
-The decorator is meant to run at build time, so it uses no sets, and formats text only to raise.
+The decorator is meant to run at build time, so it formats text only to raise.
 """
 
 from typing import Any

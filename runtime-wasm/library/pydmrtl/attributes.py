@@ -158,6 +158,11 @@ def get_hooked(instance: Any, name: str) -> Any:
             return value
     except AttributeError:
         pass
+    if has_type(fallback, Function):
+        # A direct call lets inference see a constant name.
+        value = invoke_method(fallback, instance, name)
+        if value is not UNBOUND:
+            return value
     return call_found(fallback, instance, "__getattr__", name)
 
 

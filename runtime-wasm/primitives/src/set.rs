@@ -1,24 +1,13 @@
 //! Sets and frozensets. Keys land in the slots that CPython gives them, since programs print sets.
 
+use crate::abi::set::{FILL, FINGER, MASK, SIZE, SLOT_HASH, SLOT_KEY, SLOT_SIZE, TABLE};
 use crate::abi::{code, header, kind};
 use crate::identity::verdict;
 use crate::memory::{load, store};
 use crate::value::Value;
 use crate::{heap, memory};
 
-/// The address of the first slot, which follows the header of a `RAW` buffer.
-pub const TABLE: u32 = 8;
-pub const MASK: u32 = 12;
-/// The slots that hold a key or once did.
-const FILL: u32 = 16;
-/// Where `pop` goes on.
-const FINGER: u32 = 20;
-const SIZE: u32 = 24;
-
-/// A slot with no key has `UNBOUND`, and one of the two hashes below.
-pub const SLOT_KEY: u32 = 8;
-pub const SLOT_SIZE: u32 = 16;
-const SLOT_HASH: u32 = 0;
+/// A slot with no key has `UNBOUND`, and one of these two hashes.
 const NEVER_USED: u64 = 0;
 /// No Python object hashes to -1.
 const REMOVED: u64 = u64::MAX;

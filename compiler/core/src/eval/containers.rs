@@ -1,6 +1,6 @@
 //! Evaluates the ops and primitives on tuples, lists and dicts.
 
-use super::{Machine, Part, Run, fold, unfoldable};
+use super::{Machine, Part, Run, fold, text, unfoldable};
 use crate::ir::{Const, DictEntry, Heap, Object, Op, Storage};
 
 /// The hash as a dict entry keeps it.
@@ -167,13 +167,16 @@ impl Machine<'_> {
                 self.spend(entries.len())?;
                 *self.dict_mut(target)? = entries;
             }
+            _ if name.starts_with("set_") && name != "set_recursion_limit" || name == "frozenset_new" => {
+                return self.set_primitive(name, args);
+            }
             ("str_join_tuple", &[tuple]) => {
                 let items = heap.items(tuple).to_vec();
-                return Ok(fold::join(&mut self.module.heap, &[], &items));
+                return Ok(text::join(&mut self.module.heap, &[], &items));
             }
             ("str_join", &[Str(separator), list]) => {
                 let (separator, items) = (heap.units(separator).to_vec(), self.list(list)?.to_vec());
-                return Ok(fold::join(&mut self.module.heap, &separator, &items));
+                return Ok(text::join(&mut self.module.heap, &separator, &items));
             }
             _ => {
                 let result = fold::primitive(&mut self.module.heap, name, args);

@@ -9,7 +9,10 @@ use crate::ir::{Const, Heap, Op, Text};
 
 /// Larger results are left for run time.
 const MAX_BITS: u64 = 1 << 13;
-const MAX_TEXT: usize = 1 << 14;
+/// From xxHash, of which CPython's hash of a tuple is a variant.
+const PRIME_1: u64 = 11_400_714_785_074_694_791;
+const PRIME_2: u64 = 14_029_467_366_897_019_727;
+const PRIME_5: u64 = 2_870_177_450_012_600_261;
 
 fn big(heap: &Heap, value: Const) -> Option<BigInt> {
     match value {
@@ -115,41 +118,45 @@ pub fn op(heap: &mut Heap, op: Op, args: &[Const]) -> Option<Const> {
     }
 }
 
-fn new_str(heap: &mut Heap, units: &[u32]) -> Option<Const> {
-    (units.len() <= MAX_TEXT).then(|| Const::Str(heap.intern_units(units)))
+/// An int in two's complement, cut to 64 bits.
+pub fn low_bits(heap: &Heap, value: Const) -> Option<u64> {
+    u64::try_from(big(heap, value)? & BigInt::from(u64::MAX)).ok()
 }
 
-pub fn join(heap: &mut Heap, separator: &[u32], items: &[Const]) -> Option<Const> {
-    let parts: Vec<&[u32]> = items.iter().map(|item| Some(heap.units(item.as_str()?))).collect::<Option<_>>()?;
-    if parts.iter().map(|part| part.len() + separator.len()).sum::<usize>() > 2 * MAX_TEXT {
-        return None;
-    }
-    new_str(heap, &parts.join(separator))
+fn hash_step(state: u64, lane: u64) -> u64 {
+    state.wrapping_add(lane.wrapping_mul(PRIME_2)).rotate_left(31).wrapping_mul(PRIME_1)
+}
+
+fn hash_finish(state: u64, length: u64) -> i64 {
+    let hash = state.wrapping_add(length ^ PRIME_5 ^ 3_527_539) as i64;
+    if hash == -1 { 1_546_275_796 } else { hash }
+}
+
+/// The shortest digits, as `repr` writes them when it needs no exponent.
+fn float_repr(value: f64) -> Option<String> {
+    // With 16 digits or more, two shortest forms can be equally near, and Rust may pick the other.
+    let text = format!("{value:?}");
+    ((value == 0.0 || (1e-4..1e15).contains(&value.abs())) && text.len() <= 16).then_some(text)
 }
 
 /// The result of a primitive on numbers and text, or `None` if it is not known.
 pub fn primitive(heap: &mut Heap, name: &str, args: &[Const]) -> Option<Const> {
-    use Const::{Bool, Int, Str};
-    match (name, args) {
-        ("str_concat", parts @ [Str(_), Str(_)]) => join(heap, &[], parts),
-        ("str_equal", [Str(a), Str(b)]) => Some(Bool(a == b)),
-        ("str_compare", &[Str(a), Str(b)]) => Some(Int(heap.units(a).cmp(heap.units(b)) as i64)),
-        ("str_hash", &[Str(a)]) => Some(Int(abi::text::hash(heap.units(a).iter().copied()).into())),
-        ("str_from_char", &[Int(point)]) => new_str(heap, &[u32::try_from(point).ok()?]),
-        ("str_slice", &[Str(a), Int(start), Int(stop)]) => {
-            let units = heap.units(a).get(start as usize..stop as usize)?.to_vec();
-            new_str(heap, &units)
-        }
-        ("str_find", &[Str(a), Str(b), Int(start), Int(stop)]) => {
-            let (within, wanted) = (heap.units(a).get(start as usize..stop as usize)?, heap.units(b));
-            let found = (0..=within.len()).find(|&index| within[index..].starts_with(wanted));
-            Some(Int(found.map_or(-1, |index| start + index as i64)))
-        }
+    use Const::{Float, Int};
+    let hash = match (name, args) {
         ("int_to_text", &[value, Int(base @ 2..=36)]) => {
             let digits = big(heap, value)?.to_str_radix(base as u32);
-            Some(heap.str(&digits))
+            return Some(heap.str(&digits));
         }
-        ("int_bit_length", &[value]) => Some(Int(big(heap, value)?.bits() as i64)),
-        _ => None,
-    }
+        ("int_bit_length", &[value]) => return Some(Int(big(heap, value)?.bits() as i64)),
+        ("float_repr", &[Float(bits)]) => return Some(heap.str(&float_repr(f64::from_bits(bits))?)),
+        ("hash_start", []) => return Some(Float(PRIME_5)),
+        ("hash_step", &[Float(state), lane]) => return Some(Float(hash_step(state, low_bits(heap, lane)?))),
+        ("hash_finish", &[Float(state), Int(length)]) => hash_finish(state, length as u64),
+        ("hash_pair", &[first, second]) => {
+            let state = hash_step(PRIME_5, low_bits(heap, first)?);
+            hash_finish(hash_step(state, low_bits(heap, second)?), 2)
+        }
+        _ => return super::text::primitive(heap, name, args),
+    };
+    Some(heap.int(hash.into()))
 }

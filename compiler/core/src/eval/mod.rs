@@ -5,6 +5,8 @@
 mod containers;
 pub mod fold;
 mod objects;
+mod sets;
+mod text;
 
 use std::rc::Rc;
 
@@ -110,9 +112,17 @@ impl Evaluator {
         let (created, changes, generators) = Default::default();
         let mut machine = Machine { shared: self, module, environment, fuel, depth: 0, created, changes, generators };
         let outcome = machine.call(func, args).and_then(|_| machine.check_result(max_words));
-        let Machine { module, changes, .. } = machine;
+        let Machine { module, changes, created, .. } = machine;
         match outcome {
-            Ok(()) => Ok(changes),
+            Ok(()) => {
+                // Static data has no removed entries, so an iterator that a later run keeps must count none.
+                for object in created.iter().chain(changes.keys().copied()) {
+                    if let Object::Dict(entries) = &mut module.heap.objects[object] {
+                        entries.retain(|entry| entry.key != Const::Unbound);
+                    }
+                }
+                Ok(changes)
+            }
             Err(stop) => {
                 for (object, before) in changes {
                     module.heap.objects[object] = before;

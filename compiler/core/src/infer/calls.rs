@@ -6,9 +6,9 @@ use pydm_wasm_runtime::abi::class;
 use rustc_hash::FxHasher;
 
 use super::lattice::{Atom, Class, Form, Site, Ty};
-use super::store::Key;
+use super::store::{Key, STEP};
 use super::{Facts, Inference, Place, Plan, Role, Spec, SpecId};
-use crate::ir::{FuncId, Traits};
+use crate::ir::{Const, FuncId, Traits};
 
 /// An argument that may be more things than this does not tell clones apart.
 const MAX_WIDTH: usize = 12;
@@ -16,6 +16,10 @@ const MAX_WIDTH: usize = 12;
 const MAX_ARMS: usize = 25;
 const MAX_USER_CLONES: u32 = 24;
 const MAX_LIBRARY_CLONES: u32 = 400;
+/// A call of a class or a bound method passes through this many `fresh` functions. Where a method could be
+/// a class too, such chains branch without end, so their further links are capped.
+const USUAL_CHAIN: u8 = 3;
+const MAX_CHAIN: u8 = 7;
 const MAX_SPECS: usize = 150_000;
 /// Objects that are made from objects that are made from objects... this deep are typed by instruction alone.
 const MAX_DEPTH: u8 = 24;
@@ -109,9 +113,22 @@ impl Inference {
         })
     }
 
+    /// Were calls of many things to share a clone, each callee would see the arguments of all of them.
+    fn needs_own_clone(&self, callee: &Ty) -> bool {
+        // The same goes for the names that are given to `getattr`.
+        let takes_name = |(shape, _)| match self.store.shape(shape).form {
+            Form::Identity(object) if self.store.code_of(shape).is_some() => {
+                let body = self.store.heap.body(Const::Obj(object));
+                body.is_some_and(|body| self.bodies[body].function.traits.keyed != 0)
+            }
+            _ => false,
+        };
+        callee.atoms().len() > MAX_WIDTH || callee.objects().any(takes_name) || self.makes_container(callee)
+    }
+
     fn key(&self, traits: &Traits, args: &[Ty]) -> Option<Vec<Option<Ty>>> {
-        let is_keyed =
-            args.iter().enumerate().all(|(index, arg)| !has_bit(traits.keyed, index) || arg.scalar().is_some());
+        let is_exact = |arg: &Ty| matches!(arg.only(), Some(Atom::Const(_) | Atom::Prefixed(_)));
+        let is_keyed = args.iter().enumerate().all(|(index, arg)| !has_bit(traits.keyed, index) || is_exact(arg));
         let part = |(index, arg): (usize, &Ty)| {
             let ty = if is_keyed && has_bit(traits.keyed, index) { arg.clone() } else { arg.coarse(traits.library) };
             Some(ty).filter(|ty| ty.atoms().len() <= MAX_WIDTH)
@@ -119,7 +136,10 @@ impl Inference {
         (!traits.shared).then(|| args.iter().enumerate().map(part).collect())
     }
 
-    fn may_clone(&self, func: FuncId, traits: &Traits) -> bool {
+    fn may_clone(&self, func: FuncId, traits: &Traits, chain: u8) -> bool {
+        if chain >= USUAL_CHAIN {
+            return chain < MAX_CHAIN && self.late_links[func] < MAX_LIBRARY_CLONES;
+        }
         let is_glue = traits.inline == crate::ir::Inline::Always || traits.split | traits.keyed != 0 || traits.fresh;
         let cap = if traits.library { MAX_LIBRARY_CLONES } else { MAX_USER_CLONES };
         self.specs.len() < MAX_SPECS && (is_glue || self.clones[func] < cap)
@@ -156,14 +176,20 @@ impl Inference {
 
     /// The clone for these arguments, which are added to its parameters.
     pub(super) fn spec(&mut self, place: Option<Place>, func: FuncId, role: Role, args: &[Ty]) -> SpecId {
+        self.store.work += args.iter().map(|arg| STEP + 4 * arg.atoms().len()).sum::<usize>();
         let body = self.bodies[func].clone();
         let traits = &body.function.traits;
         let constructs =
-            |&place: &Place| self.specs[place.0].origin.or(self.makes_container(args.first()?).then_some(place));
+            |&place: &Place| self.specs[place.0].origin.or(self.needs_own_clone(args.first()?).then_some(place));
         let mut origin = place.as_ref().filter(|_| traits.fresh).and_then(constructs);
+        let caller =
+            place.map(|place| &self.specs[place.0]).filter(|caller| self.bodies[caller.func].function.traits.fresh);
+        let chain = caller
+            .filter(|_| traits.fresh)
+            .map_or(0, |caller| caller.chain.saturating_add((caller.role == Role::Body).into()));
         let mut key = self.key(traits, args).filter(|_| role != Role::Entry);
         let mut found = key.as_ref().map_or(Err(0), |key| self.find_spec(func, role, origin, key));
-        if key.is_none() || found.is_err() && !self.may_clone(func, traits) {
+        if key.is_none() || found.is_err() && !self.may_clone(func, traits, chain) {
             (origin, key) = (None, None);
             found = self.find_spec(func, role, None, &[]);
         }
@@ -174,9 +200,22 @@ impl Inference {
             let shape = self.store.shape_id(Class::Dynamic, Form::Plain);
             let (site, params) = (self.store.new_site(shape, 0), vec![Ty::default(); args.len()]);
             let facts = Facts::default();
-            let spec = self.specs.push(Spec { func, role, key, origin, params, site, depth, is_running: false, facts });
+            let spec = self.specs.push(Spec {
+                func,
+                role,
+                key,
+                origin,
+                params,
+                site,
+                depth,
+                chain,
+                is_running: false,
+                round: 0,
+                facts,
+            });
             self.buckets.entry(hash).or_default().push(spec);
             self.clones[func] += 1;
+            self.late_links[func] += u32::from(chain >= USUAL_CHAIN);
             self.store.enqueue(spec);
             spec
         });

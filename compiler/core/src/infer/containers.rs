@@ -241,6 +241,17 @@ impl Inference {
                 self.copy_entries(target, source, &[]);
                 Some(done())
             }
+            ("str_join_tuple", [parts]) => {
+                let (tuple, mut first) = ([self.store.known.tuple], Ty::default());
+                self.read_all(parts, &tuple, Key::All);
+                self.store.sites_of(parts, &tuple).into_iter().for_each(|found| self.read_item(&mut first, found, 0));
+                let may_be_empty = |(shape, _): (ShapeId, Site)| self.store.tuple_length(shape).0 == 0;
+                Some(if parts.objects().any(may_be_empty) {
+                    Atom::Str.into()
+                } else {
+                    self.prefixed(&first, Atom::Str.into())
+                })
+            }
             // This is how a receiver joins the arguments of a call.
             ("tuple_concat", [left, right]) => {
                 let tuple = [self.store.known.tuple];

@@ -3,7 +3,7 @@
 use cranelift_entity::entity_impl;
 use smallvec::SmallVec;
 
-use crate::ir::{Const, FuncId, ObjId};
+use crate::ir::{Const, FuncId, ObjId, Text};
 
 /// A set holds this many distinct `str` constants before it holds any `str`.
 const MAX_NAMES: usize = 8;
@@ -55,6 +55,8 @@ pub enum Atom {
     Int,
     Float,
     Str,
+    /// A `str` that starts like this, as the name does in `getattr(self, "visit_" + kind)`.
+    Prefixed(Text),
     Bytes,
     Obj(ShapeId, Site),
 }
@@ -68,7 +70,7 @@ impl Atom {
         match self {
             Self::Const(Const::Int(_) | Const::Big(_) | Const::Func(_)) => Self::Int,
             Self::Const(Const::Float(_)) => Self::Float,
-            Self::Const(Const::Str(_)) => Self::Str,
+            Self::Const(Const::Str(_)) | Self::Prefixed(_) => Self::Str,
             Self::Const(Const::Bytes(_)) => Self::Bytes,
             other => other,
         }
@@ -76,8 +78,15 @@ impl Atom {
 }
 
 /// Sorted, with at most one site of each shape. Empty for a value that is never computed.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Ty(SmallVec<[Atom; 1]>);
+
+impl Clone for Ty {
+    /// The derived one copies atom by atom.
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl From<Atom> for Ty {
     fn from(atom: Atom) -> Self {
@@ -117,7 +126,9 @@ impl Ty {
     }
 
     pub fn filtered(&self, mut keep: impl FnMut(Atom) -> bool) -> Self {
-        Self(self.0.iter().copied().filter(|&atom| keep(atom)).collect())
+        let mut kept = self.clone();
+        kept.0.retain(|atom| keep(*atom));
+        kept
     }
 
     pub fn without(mut self, atom: Atom) -> Self {
@@ -144,7 +155,8 @@ impl Ty {
         if self.contains(atom) || self.contains(wide) {
             return false;
         }
-        let alike = self.0.iter().filter(|other| other.widened() == wide).count();
+        let scalars = self.0.iter().take_while(|other| !matches!(other, Atom::Obj(..)));
+        let alike = scalars.filter(|other| other.widened() == wide).count();
         let is_full = alike >= if wide == Atom::Str { MAX_NAMES } else { 1 };
         let atom = if is_full { wide } else { atom };
         if atom == wide {
@@ -152,6 +164,31 @@ impl Ty {
         }
         self.0.insert(self.0.partition_point(|&other| other < atom), atom);
         true
+    }
+
+    /// Like `insert` for each atom of `other`, in time that is linear in the number of objects.
+    pub fn join(&mut self, other: &Self, meetings: &mut Vec<(Site, Site)>) -> bool {
+        if let [atom] = other.0[..] {
+            return self.insert(atom, meetings);
+        }
+        let (mut grew, mut at, known) = (false, 0, self.0.len());
+        for (shape, site) in other.objects() {
+            while at < known && !matches!(self.0[at], Atom::Obj(held, _) if held >= shape) {
+                at += 1;
+            }
+            match self.0[..known].get(at) {
+                Some(&Atom::Obj(held, same)) if held == shape => {
+                    meetings.extend((same != site).then_some((same, site)))
+                }
+                _ => self.0.push(Atom::Obj(shape, site)),
+            }
+        }
+        if self.0.len() > known {
+            self.0.sort();
+            grew = true;
+        }
+        let scalars = other.0.iter().take_while(|atom| !matches!(atom, Atom::Obj(..)));
+        scalars.fold(grew, |grew, &atom| self.insert(atom, meetings) | grew)
     }
 
     /// Without constant numbers and text and, unless `keep_bools`, without knowing which bool.

@@ -6,7 +6,8 @@
 //!
 //! Needs: SSA form, with `refine` after each test.
 //! Guarantees: only what can run is left, each value has its proved type, and calls that can be are direct.
-//! Gives up: past its caps, by sharing one clone among calls, which costs only precision.
+//! Gives up: past its caps, by sharing one clone among calls, which costs only precision; and
+//! altogether when reflection lets nearly everything flow everywhere, as then little could be proved.
 
 mod calls;
 mod containers;
@@ -25,7 +26,7 @@ use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
 use self::lattice::{Atom, Class, Form, ShapeId, Site, Ty};
-use self::store::{Key, Store};
+use self::store::{Key, STEP, Store};
 use crate::eval::Part;
 use crate::ir::cfg::Cfg;
 use crate::ir::classes::Known;
@@ -33,6 +34,9 @@ use crate::ir::{BlockId, CORE_PREFIX, Const, FuncId, Function, Module, ObjId, Te
 
 /// Callees are analysed as they are met, down to this depth; deeper ones wait on the queue.
 const MAX_NESTING: usize = 120;
+/// About a second, and ten times what a very polymorphic program needs.
+const BASE_WORK: usize = 60_000_000;
+const WORK_PER_INSTRUCTION: usize = 4_000;
 
 /// A clone of a function.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -99,7 +103,11 @@ struct Spec {
     /// Holds what it returns, yields and is sent.
     site: Site,
     depth: u8,
+    /// How many `fresh` functions in a row led to its first call.
+    chain: u8,
     is_running: bool,
+    /// The last round in which it was analysed.
+    round: u32,
     facts: Facts,
 }
 
@@ -116,19 +124,34 @@ struct Inference {
     /// Clones by a hash of their keys that leaves sites out, since those merge.
     buckets: FxHashMap<u64, Vec<SpecId>>,
     clones: SecondaryMap<FuncId, u32>,
+    /// The clones among those that ended an unusually long chain.
+    late_links: SecondaryMap<FuncId, u32>,
     allocations: FxHashMap<(Option<SpecId>, FuncId, u32, ShapeId), Site>,
     /// Its `All` holds the classes that are made at run time.
     new_classes: Site,
     isinstance: Option<FuncId>,
+    add: Option<FuncId>,
     nesting: usize,
+    /// A clone is analysed at most once in a round, so that many small changes reach it as one.
+    round: u32,
+    budget: usize,
 }
 
-/// Specialises a module. If the program may write any of the `assumed` parts, returns those instead.
-pub fn run(module: &mut Module, known: Known, assumed: &[(ObjId, Part)]) -> Result<(), Vec<(ObjId, Part)>> {
+pub enum Failure {
+    /// The program may write these parts, which were assumed not to change.
+    Refuted(Vec<(ObjId, Part)>),
+    TooMuchWork,
+}
+
+/// Specialises a module. A failure leaves it unusable.
+pub fn run(module: &mut Module, known: Known, assumed: &[(ObjId, Part)]) -> Result<(), Failure> {
     // Where a class defines `__class__`, `isinstance` says nothing about a value's real class.
     let lies = module.heap.labels.get("core.classes_may_lie").map(|&cell| module.heap.word(cell, 0));
     let isinstance = module.find(&format!("{CORE_PREFIX}builtin_isinstance"));
     let isinstance = isinstance.filter(|_| lies != Some(crate::ir::Const::Bool(true)));
+    let add = module.find(&format!("{CORE_PREFIX}apply_binary_add"));
+    let own = module.funcs.values().filter(|function| !function.traits.library).flat_map(Function::insts);
+    let budget = BASE_WORK + WORK_PER_INSTRUCTION * own.count();
     let mut store = Store::new(std::mem::take(&mut module.heap), known);
     let shape = store.shape_id(Class::Dynamic, Form::Plain);
     let mut inference = Inference {
@@ -138,19 +161,24 @@ pub fn run(module: &mut Module, known: Known, assumed: &[(ObjId, Part)]) -> Resu
         specs: PrimaryMap::new(),
         buckets: FxHashMap::default(),
         clones: SecondaryMap::new(),
+        late_links: SecondaryMap::new(),
         allocations: FxHashMap::default(),
         isinstance,
+        add,
         nesting: 0,
+        round: 1,
+        budget,
     };
     let roots: Vec<SpecId> =
         module.exports.iter().map(|export| inference.spec(None, export.1, Role::Body, &[])).collect();
     inference.store.settle();
-    while let Some(spec) = inference.store.queue.pop() {
-        inference.refresh(spec);
+    inference.solve();
+    if inference.is_exhausted() {
+        return Err(Failure::TooMuchWork);
     }
     let refuted: Vec<_> = assumed.iter().copied().filter(|&(object, part)| inference.may_write(object, part)).collect();
     if !refuted.is_empty() {
-        return Err(refuted);
+        return Err(Failure::Refuted(refuted));
     }
     describe::probes(&mut inference, module);
     rewrite::run(inference, module, &roots);
@@ -158,7 +186,12 @@ pub fn run(module: &mut Module, known: Known, assumed: &[(ObjId, Part)]) -> Resu
 }
 
 impl Body {
-    fn new(function: Function) -> Self {
+    fn new(mut function: Function) -> Self {
+        // A wrapper's own attributes may fall back on this hook too. Were all names one, the wrapped object
+        // could be any attribute of itself, and so anything at all.
+        if function.name.split('$').next().is_some_and(|name| name.ends_with(".__getattr__")) {
+            function.traits.keyed |= 0b10;
+        }
         let cfg = Cfg::new(&function);
         let count =
             |next: &mut u32, block: &crate::ir::Block| Some(std::mem::replace(next, *next + block.insts.len() as u32));
@@ -181,9 +214,31 @@ impl Inference {
         self.store.is_stored(site, key) || matches!(key, Key::Name(_)) && self.store.is_stored(site, Key::Other)
     }
 
+    fn is_exhausted(&self) -> bool {
+        self.store.work > self.budget
+    }
+
+    fn solve(&mut self) {
+        while !self.store.queue.is_empty() && !self.is_exhausted() {
+            let mut later = Vec::new();
+            while let Some(spec) = self.store.queue.pop() {
+                if self.store.queued.contains(spec) && self.specs[spec].round == self.round {
+                    later.push(spec);
+                }
+                self.refresh(spec);
+            }
+            self.store.queue.extend(later);
+            self.round += 1;
+        }
+    }
+
     /// Analyses a clone again if something that it depends on has grown.
     fn refresh(&mut self, spec: SpecId) {
-        if !self.store.queued.contains(spec) || self.specs[spec].is_running || self.nesting == MAX_NESTING {
+        let must_wait = self.specs[spec].is_running || self.nesting == MAX_NESTING;
+        if !self.store.queued.contains(spec) || must_wait || self.is_exhausted() {
+            return;
+        }
+        if std::mem::replace(&mut self.specs[spec].round, self.round) == self.round {
             return;
         }
         self.store.queued.remove(spec);
@@ -250,6 +305,8 @@ impl Inference {
             let args: smallvec::SmallVec<[&Ty; 4]> = inst.args.iter().map(|arg| &facts.types[arg.index()]).collect();
             let declared = inst.results.first().map(|&result| body.function.values[result]);
             let (ty, plan) = self.transfer((spec, number), inst, &args, declared);
+            self.store.work += STEP + args.iter().map(|arg| arg.atoms().len()).sum::<usize>();
+
             drop(args);
             self.store.settle();
             facts.plans.extend(plan.map(|plan| (number, plan)));

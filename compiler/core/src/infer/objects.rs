@@ -302,7 +302,8 @@ impl Inference {
     pub(super) fn name_keys(&self, names: &Ty, unknown: Key) -> smallvec::SmallVec<[Key; 2]> {
         let key = |atom: &Atom| match *atom {
             Atom::Const(Const::Str(name)) => Some(Key::Name(name)),
-            Atom::Str => Some(unknown),
+            Atom::Prefixed(prefix) if unknown == Key::All => Some(Key::Prefixed(prefix)),
+            Atom::Str | Atom::Prefixed(_) => Some(unknown),
             _ => None,
         };
         names.atoms().iter().filter_map(key).collect()

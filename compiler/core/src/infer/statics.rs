@@ -35,6 +35,7 @@ pub(super) fn trim(store: Store, reads: &FxHashSet<(Site, Key)>, entries: &FxHas
                 });
                 Object::Dict(entries)
             }
+            Object::Instance { class, .. } if store.known.is_set(*class) && is_read(id, Key::All) => object.clone(),
             Object::Instance { class, words } => {
                 let is_class = store.heap.is_subtype(*class, store.known.type_);
                 let word = |(key, &word)| match key {

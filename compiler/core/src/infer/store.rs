@@ -16,6 +16,8 @@ use crate::ir::{Const, Heap, Kinds, ObjId, Object, Storage, Text};
 const MAX_TYPED_ITEMS: usize = 256;
 /// A library class has this many static instances that are told apart; further ones share a site.
 const MAX_IDENTITIES: u32 = 256;
+/// The work of an instruction or a join, beyond one for each atom.
+pub const STEP: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
@@ -28,6 +30,8 @@ pub enum Key {
     Rest,
     /// An attribute in a slot, or the value for a `str` key.
     Name(Text),
+    /// Only ever read: each name that starts like this.
+    Prefixed(Text),
     /// What was written without a known index or name.
     Other,
     /// Every item, value or attribute.
@@ -92,6 +96,8 @@ pub struct Store {
     /// The clone that is being analysed, and what its current instruction has read.
     pub reader: Option<SpecId>,
     pub reads: Vec<(Site, Key)>,
+    /// Grows roughly with the time that inference has taken.
+    pub work: usize,
 }
 
 impl Store {
@@ -126,6 +132,7 @@ impl Store {
             queued: EntitySet::new(),
             reader: None,
             reads: Vec::new(),
+            work: 0,
         }
     }
 
@@ -218,7 +225,7 @@ impl Store {
             Atom::Const(value) => known.class_of(&self.heap, value)?,
             Atom::Int => known.int,
             Atom::Float => known.float,
-            Atom::Str => known.str,
+            Atom::Str | Atom::Prefixed(_) => known.str,
             Atom::Bytes => known.bytes,
             Atom::Obj(shape, _) => return Some(self.shape(shape).class),
         }))
@@ -256,7 +263,7 @@ impl Store {
             Atom::Const(value) => self.heap.kinds(value),
             Atom::Int => Kinds::INT,
             Atom::Float => Kinds::REAL,
-            Atom::Str => Kinds::STR,
+            Atom::Str | Atom::Prefixed(_) => Kinds::STR,
             Atom::Bytes => Kinds::BYTES,
             Atom::Obj(shape, _) => match self.shape(shape).class {
                 Class::Static(class) if class == known.tuple => Kinds::TUPLE,
@@ -322,11 +329,12 @@ impl Store {
     }
 
     pub fn join(&mut self, ty: &mut Ty, other: &Ty) -> bool {
+        self.work += STEP + ty.atoms().len() + other.atoms().len();
         if ty.is_empty() {
             *ty = other.clone();
             return !other.is_empty();
         }
-        other.atoms().iter().fold(false, |grew, &atom| ty.insert(atom, &mut self.meetings) | grew)
+        ty.join(other, &mut self.meetings)
     }
 
     fn cell(&mut self, site: Site, key: Key) -> &mut Cell {
@@ -352,8 +360,14 @@ impl Store {
         if grew {
             self.notify(site, key);
         }
-        if matches!(key, Key::Index(_) | Key::Name(_) | Key::Other) {
-            self.grow(site, Key::All, &value.clone().without(Atom::UNBOUND));
+        if grew && matches!(key, Key::Index(_) | Key::Name(_) | Key::Other) {
+            // In a list or tuple, unbound is an item like any other; elsewhere it stands for a missing one.
+            let class = self.shape(self.sites[site].shape).class;
+            if [self.known.list, self.known.tuple].map(Class::Static).contains(&class) {
+                self.grow(site, Key::All, value);
+            } else {
+                self.grow(site, Key::All, &value.clone().without(Atom::UNBOUND));
+            }
         }
     }
 
@@ -379,6 +393,13 @@ impl Store {
                 let key = |key: Const| key.as_str().map_or(Key::Other, Key::Name);
                 live.flat_map(|entry| [(Key::Keys, entry.key), (key(entry.key), entry.value)]).collect()
             }
+            Object::Instance { class, words } if self.known.is_set(*class) => words
+                .iter()
+                .skip(1)
+                .step_by(2)
+                .filter(|&&key| key != Const::Unbound)
+                .map(|&key| (Key::Other, key))
+                .collect(),
             Object::Instance { class, words } => {
                 self.word_keys(*class, words.len()).into_iter().zip(words.clone()).collect()
             }
@@ -409,6 +430,9 @@ impl Store {
 
     /// Adds what a part of a site holds to `into`. A name that a dict may lack adds unbound.
     pub fn read_into(&mut self, into: &mut Ty, site: Site, key: Key) {
+        if let Key::Prefixed(prefix) = key {
+            return self.read_prefixed(into, site, prefix);
+        }
         let site = self.open(site);
         let reader = self.reader;
         let cell = self.cell(site, key);
@@ -424,6 +448,17 @@ impl Store {
             self.reads.pop();
             if !is_present {
                 self.add(into, Atom::UNBOUND);
+            }
+        }
+    }
+
+    fn read_prefixed(&mut self, into: &mut Ty, site: Site, prefix: Text) {
+        self.peek(site, Key::Parts);
+        self.read_into(into, site, Key::Name(prefix));
+        self.add(into, Atom::UNBOUND);
+        for key in self.keys(site) {
+            if matches!(key, Key::Name(name) if self.heap.units(name).starts_with(self.heap.units(prefix))) {
+                self.read_into(into, site, key);
             }
         }
     }

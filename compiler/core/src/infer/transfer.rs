@@ -6,7 +6,7 @@ use super::lattice::{Atom, Class, Form, Ty};
 use super::store::Key;
 use super::{Inference, Place, Plan, Role};
 use crate::eval::fold;
-use crate::ir::{Attr, Const, Inst, Kinds, Op, Type};
+use crate::ir::{Attr, Const, Inst, Kinds, Op, Text, Type};
 
 /// What an instruction without results gives if it completes.
 pub(super) fn done() -> Ty {
@@ -49,7 +49,9 @@ impl Inference {
         let ty = match (inst.op, inst.func()) {
             (Op::Call, Some(func)) => {
                 let (ty, callee) = self.call(place, func, &owned(args));
-                return (ty, Some(Plan::Call(callee)));
+                let is_text = |ty: &Ty| self.store.kinds(ty) == Kinds::STR;
+                let joins_text = Some(func) == self.add && args.iter().all(|arg| is_text(arg));
+                return (if joins_text { self.prefixed(args[0], ty) } else { ty }, Some(Plan::Call(callee)));
             }
             (Op::Invoke | Op::InvokeMethod | Op::InvokeUnpacked, _) => {
                 let (ty, plan) = self.invoke(place, inst, args);
@@ -90,6 +92,17 @@ impl Inference {
             }
         };
         (ty, None)
+    }
+
+    /// What is known of a `str` that was joined from `first` and others. Only what could be a name matters.
+    pub(super) fn prefixed(&self, first: &Ty, joined: Ty) -> Ty {
+        let is_letter = |&unit: &u32| char::from_u32(unit).is_some_and(|unit| unit == '_' || unit.is_alphanumeric());
+        let is_name =
+            |&text: &Text| self.store.heap.units(text).len() > 1 && self.store.heap.units(text).iter().all(is_letter);
+        match first.scalar().and_then(Const::as_str).filter(is_name) {
+            Some(prefix) if joined.only() == Some(Atom::Str) => Atom::Prefixed(prefix).into(),
+            _ => joined,
+        }
     }
 
     fn fold(&mut self, op: Op, args: &[&Ty]) -> Option<Ty> {

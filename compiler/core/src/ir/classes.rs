@@ -51,6 +51,11 @@ impl Known {
         })
     }
 
+    /// The words of an exact set or frozenset are its table: for each slot a hash and a key, or two unbound.
+    pub fn is_set(&self, class: ObjId) -> bool {
+        class == self.set || class == self.frozenset
+    }
+
     pub fn is_function(&self, class: ObjId) -> bool {
         [self.function, self.builtin_function, self.method_descriptor].contains(&class)
     }

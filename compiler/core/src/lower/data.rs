@@ -5,10 +5,11 @@
 
 use cranelift_entity::SecondaryMap;
 use num_bigint::Sign;
-use pydm_wasm_runtime::abi::{self, boot, code, dict, header, kind, list, site, text, variant};
+use pydm_wasm_runtime::abi::{self, boot, code, dict, header, kind, list, set, site, text, variant};
 use rustc_hash::FxHashMap;
 
 use super::plan::Plan;
+use crate::eval::fold::low_bits;
 use crate::ir::{Const, DictEntry, FileId, FuncId, Heap, Loc, Locations, ObjId, Object, Span, Storage, Text};
 
 pub const BOOT: u32 = abi::address::STATIC_DATA;
@@ -34,6 +35,10 @@ pub fn storage_layout(storage: Storage) -> (u8, u32) {
         Storage::Floats => (list::FLOATS, 8),
         Storage::Bools => (list::BOOLS, 1),
     }
+}
+
+fn is_set(heap: &Heap, class: ObjId) -> bool {
+    matches!(heap.type_code(class), code::SET | code::FROZENSET)
 }
 
 #[derive(Default)]
@@ -76,6 +81,7 @@ impl Data {
         for &object in &plan.objects {
             let address = (data.objects[object] >> 32) as u32;
             match &heap.objects[object] {
+                Object::Instance { class, words } if is_set(heap, *class) => data.write_set(heap, address, words),
                 Object::Instance { words, .. } | Object::Tuple(words) => data.write_words(heap, address, words),
                 Object::List(items, storage) => data.write_list(heap, address, items, *storage),
                 Object::Dict(entries) => data.write_dict(heap, address, entries),
@@ -199,6 +205,7 @@ impl Data {
 
     fn place(&mut self, heap: &Heap, object: ObjId) {
         let (code, size) = match &heap.objects[object] {
+            Object::Instance { class, .. } if is_set(heap, *class) => (heap.type_code(*class), set::SIZE),
             Object::Instance { class, words } => (heap.type_code(*class), word_offset(words.len() as u32)),
             Object::Tuple(items) => (code::TUPLE, word_offset(items.len() as u32)),
             Object::List(..) => (code::LIST, list::SIZE),
@@ -247,6 +254,21 @@ impl Data {
             }
             self.put_variant(heap, place + dict::ENTRY_KEY, entry.key);
             self.put_variant(heap, place + dict::ENTRY_VALUE, entry.value);
+        }
+    }
+
+    fn write_set(&mut self, heap: &Heap, address: u32, words: &[Const]) {
+        let (slots, _) = words.as_chunks();
+        let count = slots.iter().filter(|[_, key]| *key != Const::Unbound).count();
+        let buffer = self.buffer(slots.len() as u32 * set::SLOT_SIZE);
+        self.header(address, kind::SET, 0, count);
+        self.put_u32(address + set::TABLE, buffer);
+        self.put_u32(address + set::MASK, (slots.len() as u32).saturating_sub(1));
+        self.put_u32(address + set::FILL, count as u32);
+        for (index, &[hash, key]) in (0..).zip(slots) {
+            let place = buffer + index * set::SLOT_SIZE;
+            self.put(place + set::SLOT_HASH, &low_bits(heap, hash).unwrap_or(0).to_le_bytes());
+            self.put_variant(heap, place + set::SLOT_KEY, key);
         }
     }
 

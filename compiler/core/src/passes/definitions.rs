@@ -68,6 +68,10 @@ struct Definitions<'a> {
     /// What the variables that are bound at run time hold before that.
     initial: IndexMap<ObjId, Const, FxBuildHasher>,
     import: Option<FuncId>,
+    /// A function or a compound statement may import a module earlier than the top level does.
+    imports_early: bool,
+    /// A variable is given a second value at run time, so it matters when a module's body runs.
+    has_rebound: bool,
 }
 
 /// Makes no assumption that is among `refuted`, and none at all without it. Returns those that it made.
@@ -82,12 +86,18 @@ pub fn run(module: &mut Module, known: Known, refuted: Option<&Assumptions>) -> 
     for function in module.funcs.values().filter(|function| function.traits.counted) {
         assigned.extend(assigned_by(function));
     }
+    let import = module.find(&format!("{CORE_PREFIX}import_module"));
+    let mut compound = module.funcs.values().filter(|function| function.traits.counted || function.blocks.len() > 1);
+    let imports = |function: &Function| function.insts().any(|inst| import.is_some() && inst.func() == import);
+    let imports_early = compound.any(|function| !function.traits.library && imports(function));
     let mut definitions = Definitions {
         rules: Rules { known, exposed: 0, variables, scratch, assigned, refuted, assumed },
         evaluator: Evaluator::new(known),
         fuel: TOTAL_FUEL,
         initial: IndexMap::default(),
-        import: module.find(&format!("{CORE_PREFIX}import_module")),
+        import,
+        imports_early,
+        has_rebound: false,
     };
     definitions.run_module(module, main);
     for (cell, value) in definitions.initial {
@@ -140,6 +150,9 @@ impl Definitions<'_> {
         // A module that does more than define things runs at run time, with its own definitions evaluated.
         let function = &module.funcs[statement];
         let Some(import) = self.import.filter(|_| function.blocks.len() == 1) else { return false };
+        if self.imports_early && self.has_rebound {
+            return false;
+        }
         let is_import = |inst: &Inst| inst.func() == Some(import);
         let loc = function.insts().find(|inst| is_import(inst)).map_or(Loc::UNKNOWN, |inst| inst.loc);
         let mut has_imported = false;
@@ -173,7 +186,9 @@ impl Definitions<'_> {
         };
         for (cell, before) in changes.into_iter().filter(|change| change.0.index() < self.rules.exposed) {
             let Some(name) = self.rules.variables.get(&cell) else { continue };
-            self.initial.entry(cell).or_insert(before.contents().next().unwrap_or(Const::Unbound));
+            let before = before.contents().next().unwrap_or(Const::Unbound);
+            self.has_rebound |= before != Const::Unbound && name != "__doc__" && !name.starts_with("started.");
+            self.initial.entry(cell).or_insert(before);
             let args = [Const::Obj(cell), module.heap.word(cell, 0)].map(|value| constant(module, residual, value));
             let field = Attr::Field { index: 0, name: module.heap.intern(name) };
             residual.push(Function::ENTRY, Op::FieldBind, field, &args, &[], Loc::UNKNOWN);

@@ -115,17 +115,19 @@ fn specialize(module: &mut Module, known: Known) {
     if module.funcs.values().any(has_machine_values) {
         return;
     }
-    refine::run(module);
+    let mut refined = module.clone();
+    refine::run(&mut refined);
     let mut refuted = definitions::Assumptions::default();
     for attempt in 0.. {
-        let mut candidate = module.clone();
+        let mut candidate = refined.clone();
         let assumed = definitions::run(&mut candidate, known, (attempt < MAX_ATTEMPTS).then_some(&refuted));
         match infer::run(&mut candidate, known, &assumed.into_iter().collect::<Vec<_>>()) {
             Ok(()) => {
                 *module = candidate;
                 return prune::run(module);
             }
-            Err(failed) => refuted.extend(failed),
+            Err(infer::Failure::Refuted(failed)) => refuted.extend(failed),
+            Err(infer::Failure::TooMuchWork) => return,
         }
     }
 }

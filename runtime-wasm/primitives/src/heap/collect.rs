@@ -4,10 +4,10 @@
 //! pending, as is its page. Such pages are searched once the stack is empty.
 
 use super::{ALLOWANCE, EXHAUSTED, LEAST_ALLOWANCE, STRESS, cell_bytes, pages, sweep};
-use crate::abi::{self, address, dict, header, kind, list, status, text};
+use crate::abi::{self, address, dict, header, kind, list, set, status, text};
 use crate::memory::{self, Global, load};
 use crate::value::Value;
-use crate::{boot, class, failure, set};
+use crate::{boot, class, failure};
 
 const MARKED: u8 = 1;
 const PENDING: u8 = 2;

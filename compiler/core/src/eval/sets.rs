@@ -1,0 +1,123 @@
+//! Evaluates the primitives that build and search sets. Keys land in the slots that the run time gives them.
+//!
+//! Nothing removes a key here, so a table has no removed slots.
+
+use super::{Machine, Part, Run, fold, unfoldable};
+use crate::ir::{Const, Heap, ObjId, Object};
+
+const SMALLEST: usize = 8;
+const LINEAR_PROBES: usize = 9;
+/// A hash, and a key that is unbound in an empty slot.
+type Slot = [Const; 2];
+
+fn is_empty(slot: &Slot) -> bool {
+    slot[1] == Const::Unbound
+}
+
+fn keys(table: &[Slot]) -> impl Iterator<Item = Slot> {
+    table.iter().copied().filter(|slot| !is_empty(slot))
+}
+
+fn blank(slots: usize) -> Vec<Slot> {
+    vec![[Const::Unbound; 2]; slots]
+}
+
+/// The indices to try for a hash, without end.
+fn probes(heap: &Heap, hash: Const, slots: usize) -> impl Iterator<Item = usize> + use<> {
+    let (hash, mask) = (fold::low_bits(heap, hash).unwrap_or(0), slots - 1);
+    let next = move |&(first, perturb): &(usize, u64)| {
+        Some(((first * 5 + 1).wrapping_add((perturb >> 5) as usize) & mask, perturb >> 5))
+    };
+    let starts = std::iter::successors(Some((hash as usize & mask, hash)), next);
+    starts.flat_map(move |(first, _)| first..=if first + LINEAR_PROBES > mask { first } else { first + LINEAR_PROBES })
+}
+
+fn insert(heap: &Heap, table: &mut [Slot], slot: Slot) {
+    if let Some(index) = probes(heap, slot[0], table.len()).find(|&index| is_empty(&table[index])) {
+        table[index] = slot;
+    }
+}
+
+/// The table itself if `extra` more keys would not crowd it; else one with more than `factor` slots for each.
+fn reserved(heap: &Heap, table: Vec<Slot>, extra: usize, factor: usize) -> Vec<Slot> {
+    let count = keys(&table).count() + extra;
+    if count * 5 < (table.len() - 1) * 3 {
+        return table;
+    }
+    let mut larger = blank((count * factor + 1).next_power_of_two().max(SMALLEST));
+    keys(&table).for_each(|slot| insert(heap, &mut larger, slot));
+    larger
+}
+
+fn find(heap: &Heap, table: &[Slot], [hash, key]: Slot, mut skip: i64) -> i64 {
+    for index in probes(heap, hash, table.len()).take_while(|&index| !is_empty(&table[index])) {
+        match (table[index][1], key) {
+            _ if table[index][0] != hash => {}
+            (held, _) if held == key => return index as i64,
+            (Const::Int(_), Const::Int(_)) | (Const::Str(_), Const::Str(_)) => {}
+            _ if skip == 0 => return -2 - index as i64,
+            _ => skip -= 1,
+        }
+    }
+    -1
+}
+
+impl Machine<'_> {
+    fn table(&mut self, set: Const) -> Run<Vec<Slot>> {
+        let table = match self.read(set, Part::Whole)? {
+            Object::Instance { words, .. } if words.len() >= 2 * SMALLEST => words.as_chunks().0.to_vec(),
+            _ => return unfoldable("a set"),
+        };
+        self.spend(table.len() / 8)?;
+        Ok(table)
+    }
+
+    fn replace_table(&mut self, set: Const, table: Vec<Slot>) -> Run<Const> {
+        if let Object::Instance { words, .. } = self.write(set)? {
+            *words = table.into_flattened();
+        }
+        Ok(Const::None)
+    }
+
+    fn new_set(&mut self, class: ObjId) -> Const {
+        self.create(Object::Instance { class, words: blank(SMALLEST).into_flattened() })
+    }
+
+    /// `None` if only the run time has this primitive.
+    pub(super) fn set_primitive(&mut self, name: &str, args: &[Const]) -> Run<Option<Const>> {
+        use Const::Int;
+        let Some((&set, args)) = args.split_first() else {
+            let known = self.shared.known;
+            return Ok(Some(self.new_set(if name == "frozenset_new" { known.frozenset } else { known.set })));
+        };
+        let mut table = self.table(set)?;
+        let heap = &self.module.heap;
+        Ok(Some(match (name, args) {
+            ("set_len", []) => Int(keys(&table).count() as i64),
+            ("set_capacity", []) => Int(table.len() as i64),
+            ("set_hash_at", &[Int(index)]) => return Ok(table.get(index as usize).map(|slot| slot[0])),
+            ("set_key_at", &[Int(index)]) => return Ok(table.get(index as usize).map(|slot| slot[1])),
+            ("set_find", &[key, hash, Int(skip)]) => Int(find(heap, &table, [hash, key], skip)),
+            ("set_add", &[key, hash]) => {
+                insert(heap, &mut table, [hash, key]);
+                self.replace_table(set, reserved(heap, table, 0, 4))?
+            }
+            ("set_reserve", &[Int(extra @ 0..=0xffff)]) => {
+                self.replace_table(set, reserved(heap, table, extra as usize, 2))?
+            }
+            ("set_compact", []) => Const::None,
+            ("set_fill", &[source]) => {
+                let source = self.table(source)?;
+                let heap = &self.module.heap;
+                table = reserved(heap, table, keys(&source).count(), 2);
+                if table.len() == source.len() {
+                    table = source;
+                } else {
+                    keys(&source).for_each(|slot| insert(heap, &mut table, slot));
+                }
+                self.replace_table(set, table)?
+            }
+            _ => return Ok(None),
+        }))
+    }
+}
