@@ -42,6 +42,7 @@ from .intrinsics import (
     int_sub,
     is_instance,
     object_new,
+    type_of,
 )
 from .iteration import BuiltinIterator
 from .markers import Small, builtin, inline, keyed
@@ -159,6 +160,9 @@ class Bytearray:
         return f"{type_name(self)}({text})"
 
     __str__ = __repr__
+
+    def __reduce__(self: Any) -> Any:
+        return type_of(self), (bytearray_contents(self),), self.__getstate__()
 
     @inline
     def __len__(self) -> Small:

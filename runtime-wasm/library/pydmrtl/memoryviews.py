@@ -55,6 +55,7 @@ class Memoryview:
     """The object whose `__buffer__` made the view, with what that returned; or `None`."""
 
     _is_memoryview = True
+    __match_sequence__ = True
 
     def __new__(cls, object: Any) -> Any:
         if not is_bytes_like(object):

@@ -44,7 +44,7 @@ def matches_itself(cls: Any) -> bool:
         return True
     if is_subtype(cls, list) or is_subtype(cls, tuple) or is_subtype(cls, dict):
         return True
-    return is_subtype(cls, set) or is_subtype(cls, frozenset)
+    return is_subtype(cls, set) or is_subtype(cls, frozenset) or type_lookup(cls, ".is_bytearray") is not UNBOUND
 
 
 @inline
