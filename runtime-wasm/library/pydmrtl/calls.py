@@ -6,7 +6,7 @@ from .attributes import descriptor_get, get_attr_or_unbound
 from .binding import binding_error, keyword_names
 from .classes import allocate, no_arguments
 from .descriptors import StaticMethod
-from .dicts import dict_lookup, dict_store
+from .dicts import as_dict, dict_lookup, dict_store, iterates_as_dict
 from .errors import type_error, type_error_about, type_name
 from .finalizers import watch_for_finalizer
 from .functions import Detached, Function, Method, MethodDescriptor, describe_callable
@@ -201,6 +201,8 @@ def merge_keywords(kwargs: dict[Any, Any], mapping: Any, callee: Any) -> None:
                     type_error("keywords must be strings")
             dict_fill(kwargs, mapping)
             return
+    elif is_instance(mapping, dict) and iterates_as_dict(mapping):
+        mapping = as_dict(mapping)
     elif get_attr_or_unbound(mapping, "keys") is UNBOUND:
         type_error(f"{describe_callable(callee)} argument after ** must be a mapping, not {type_name(mapping)}")
     for key in mapping.keys():

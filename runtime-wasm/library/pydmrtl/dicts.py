@@ -345,13 +345,18 @@ def dict_merge(table: dict[Any, Any], mapping: Any) -> None:
     """`{**mapping}`"""
     if has_type(mapping, dict):
         merge_exact_dict(table, mapping)
-    elif is_instance(mapping, dict) and type_lookup(type_of(mapping), "__iter__") is type_lookup(dict, "__iter__"):
+    elif is_instance(mapping, dict) and iterates_as_dict(mapping):
         merge_exact_dict(table, as_dict(mapping))
     elif hasattr(mapping, "keys"):
         for key in to_tuple(mapping.keys()):
             dict_store(table, key, mapping[key])
     else:
         type_error(f"'{type_name(mapping)}' object is not a mapping")
+
+
+def iterates_as_dict(mapping: Any) -> bool:
+    """CPython unpacks such a subclass of `dict` without calling its `keys` or `__getitem__`."""
+    return type_lookup(type_of(mapping), "__iter__") is type_lookup(dict, "__iter__")
 
 
 def merge_exact_dict(table: dict[Any, Any], source: dict[Any, Any]) -> None:

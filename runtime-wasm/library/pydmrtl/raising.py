@@ -3,6 +3,7 @@
 from typing import Any, NoReturn
 
 from .attributes import descriptor_get, instance_dict
+from .class_building import replace_dict
 from .classes import qualified_name
 from .errors import runtime_error, type_error, type_error_about, type_name
 from .frames import set_traceback, traceback_of
@@ -63,6 +64,13 @@ class BaseException_:
     def __reduce__(self) -> tuple[Any, ...]:
         state = instance_dict(self)
         return (type_of(self), self._args, state) if state else (type_of(self), self._args)
+
+    @getter
+    def __dict__(self) -> Any:
+        return instance_dict(self)
+
+    def _set___dict__(self, value: Any) -> None:
+        replace_dict(self, value)
 
     @getter
     def args(self) -> tuple[Any, ...]:

@@ -513,7 +513,7 @@ def describe_set(owner: Any, members: Any) -> str:
     if not enter_repr(members):
         return f"{name}(...)"
     try:
-        display = f"{{{join_reprs(to_tuple(owner))}}}"
+        display = f"{{{join_reprs(to_tuple(members))}}}"
     finally:
         leave_repr()
     return display if has_type(owner, set) else f"{name}({display})"
