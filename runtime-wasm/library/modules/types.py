@@ -7,13 +7,13 @@ from pydmrtl.class_building import resolve_bases as _resolve_bases
 from pydmrtl.descriptors import Getter, Member
 from pydmrtl.dict_views import MappingProxy
 from pydmrtl.errors import type_error, type_name
+from pydmrtl.frames import Traceback
 from pydmrtl.functions import BuiltinFunction, Cell, Code, Function, Method, MethodDescriptor
 from pydmrtl.generators import Coroutine, Generator
 from pydmrtl.generics import GenericAlias as _GenericAlias
 from pydmrtl.generics import Union
 from pydmrtl.intrinsics import has_type, is_instance, type_of
 from pydmrtl.modules import Module
-from pydmrtl.raising import Traceback
 from pydmrtl.sequences import enter_repr, leave_repr
 
 BuiltinFunctionType = BuiltinMethodType = BuiltinFunction
