@@ -46,10 +46,6 @@ impl Cfg {
         Self { order, preds, position }
     }
 
-    pub fn is_reachable(&self, block: BlockId) -> bool {
-        self.position[block] != UNREACHED
-    }
-
     /// The block's index in `order`.
     pub fn position(&self, block: BlockId) -> usize {
         self.position[block] as usize

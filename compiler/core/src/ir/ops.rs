@@ -161,10 +161,6 @@ impl Op {
         self.info().name
     }
 
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|op| op.name() == name)
-    }
-
     /// The most that the op can do. `Module::effects` knows better for calls.
     pub fn effects(self) -> Effects {
         self.info().effects.iter().fold(Effects::PURE, |all, &one| all | one)

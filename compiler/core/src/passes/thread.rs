@@ -15,6 +15,9 @@ use crate::ir::{Block, BlockId, Const, Effects, Function, Inst, Kinds, Module, O
 
 const MAX_COPIED: usize = 5;
 
+/// Each edge as its source and its index there.
+type Edges = Vec<(BlockId, usize)>;
+
 /// What is known in a block on one edge.
 struct Edge<'a> {
     function: &'a Function,
@@ -67,7 +70,7 @@ pub fn run(function: &mut Function, module: &mut Module, context: &Context) -> b
     let mut definitions = SecondaryMap::new();
     function.insts().for_each(|inst| inst.results.iter().for_each(|&result| definitions[result] = Some(inst)));
     // For each block and outcome, the edges that have it.
-    let mut decided: Vec<(BlockId, usize, Vec<(BlockId, usize)>)> = Vec::new();
+    let mut decided: Vec<(BlockId, usize, Edges)> = Vec::new();
     for &id in cfg.order.iter().skip(1) {
         let block = &function.blocks[id];
         let Term::Branch(condition, _) = block.term else { continue };

@@ -58,6 +58,7 @@ impl Library {
         self.resolve(module, &name)
     }
 
+    #[cfg(test)]
     pub fn public_names(&self) -> Vec<String> {
         self.core.public.keys().cloned().collect()
     }
