@@ -9,7 +9,7 @@ def _refuse(*args: Any) -> NoReturn:
 
 
 class Modules(dict):  # type: ignore[type-arg]
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse  # type: ignore[assignment]
 
 
 _modules = sys.modules = Modules()

@@ -55,16 +55,3 @@ hash_info = _record(
 int_info = _record(
     "int_info", bits_per_digit=30, sizeof_digit=4, default_max_str_digits=4300, str_digits_check_threshold=640
 )
-
-
-class _Implementation:
-    name = "pydm-wasm"
-    cache_tag = None
-    version = version_info
-    hexversion = 0x030E00F0
-
-    def __repr__(self) -> str:
-        return "namespace(name='pydm-wasm', cache_tag=None, version=" + repr(version_info) + ", hexversion=51249392)"
-
-
-implementation = _Implementation()

@@ -58,10 +58,6 @@ def __getattr__(name: str) -> Any:
         from _sysinfo import hash_info
 
         return hash_info
-    if name == "implementation":
-        from _sysinfo import implementation
-
-        return implementation
     if name == "version_info":
         from _sysinfo import version_info
 

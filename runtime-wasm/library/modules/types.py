@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from pydmrtl.async_generators import AsyncGenerator
 from pydmrtl.class_building import most_derived_metaclass, prepared_namespace
 from pydmrtl.class_building import resolve_bases as _resolve_bases
 from pydmrtl.descriptors import Getter, Member
 from pydmrtl.dict_views import MappingProxy
 from pydmrtl.errors import type_error, type_name
-from pydmrtl.frames import Traceback
+from pydmrtl.frames import Frame, Traceback
 from pydmrtl.functions import BuiltinFunction, Cell, Code, Function, Method, MethodDescriptor
 from pydmrtl.generators import Coroutine, Generator
 from pydmrtl.generics import GenericAlias as _GenericAlias
@@ -20,6 +21,8 @@ BuiltinFunctionType = BuiltinMethodType = BuiltinFunction
 CellType = Cell
 CodeType = Code
 CoroutineType = Coroutine
+AsyncGeneratorType = AsyncGenerator
+FrameType = Frame
 EllipsisType = type_of(...)
 FunctionType = LambdaType = Function
 GeneratorType = Generator
