@@ -77,6 +77,10 @@ class Object:
 
     @keyed("name")
     def __getattribute__(self, name: str, /) -> Any:
+        if is_instance(self, type):
+            # Inference cannot tell which bound method has which receiver. Without this check, a computed
+            # `getattr` would seem to reach `type.__setattr__`, and so to change every class.
+            not_implemented("object.__getattribute__ is not supported for a class; use type.__getattribute__")
         value = object_lookup(self, attribute_name(name))
         if value is UNBOUND and is_instance(self, type):
             value = class_entry(self, attribute_name(name))
