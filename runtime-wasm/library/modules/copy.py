@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pydmrtl.attributes import get_attr_or_unbound
 from pydmrtl.copying import copy_slots, for_its_class
 from pydmrtl.errors import type_error, type_name
 from pydmrtl.functions import Code, Method
@@ -105,8 +106,8 @@ def _deep_copy(x: Any, memo: Any) -> Any:
         return slice(deepcopy(x.start, memo), deepcopy(x.stop, memo), deepcopy(x.step, memo))
     if has_type(x, Method):
         return Method(x.__func__, deepcopy(x.__self__, memo))
-    hook = getattr(x, "__deepcopy__", None)
-    if hook is not None:
+    hook = get_attr_or_unbound(x, "__deepcopy__")
+    if hook is not UNBOUND and hook is not None:
         return hook(memo)
     if _is_plain(x):
         made = memo[id(x)] = object.__new__(type_of(x))
@@ -133,7 +134,7 @@ def _rebuild(x: Any, memo: Any, convert: Any) -> Any:
 
 
 def _restore(made: Any, state: Any) -> None:
-    if hasattr(made, "__setstate__"):
+    if get_attr_or_unbound(made, "__setstate__") is not UNBOUND:
         made.__setstate__(state)
         return
     table, members = state if is_instance(state, tuple) and len(state) == 2 else (state, None)

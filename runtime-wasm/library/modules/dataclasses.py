@@ -533,7 +533,7 @@ def _convert(value: Any, factory: Any, named: bool) -> Any:
 
 
 def _convert_one(value: Any, factory: Any, named: bool) -> Any:
-    if _is_atomic(value):
+    if _is_atomic(value) or value is MISSING:
         return value
     cls = type_of(value)
     if _is_dataclass_instance(value):
@@ -542,12 +542,12 @@ def _convert_one(value: Any, factory: Any, named: bool) -> Any:
         return factory([(names[index], items[index]) for index in range(len(items))] if named else items)
     if is_instance(value, list) or is_instance(value, tuple):
         items = [_convert(item, factory, named) for item in value]
-        return cls(*items) if is_instance(value, tuple) and hasattr(value, "_fields") else cls(items)
+        if cls is list:
+            return items
+        return cls(*items) if type_lookup(cls, "_fields") is not UNBOUND else cls(items)
     if is_instance(value, dict):
         pairs = [(_convert(key, factory, named), _convert(item, factory, named)) for key, item in value.items()]
-        return cls(value.default_factory, pairs) if hasattr(cls, "default_factory") else cls(pairs)
-    if (cls is set or cls is frozenset) and all([_is_atomic(item) for item in value]):
-        return cls(list(value))
+        return cls(pairs) if type_lookup(cls, "default_factory") is UNBOUND else cls(value.default_factory, pairs)
     from copy import deepcopy
 
     return deepcopy(value)

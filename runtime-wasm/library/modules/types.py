@@ -17,6 +17,7 @@ from pydmrtl.intrinsics import has_type, is_instance, type_of
 from pydmrtl.modules import Module
 from pydmrtl.sequences import enter_repr, leave_repr
 
+AsyncGeneratorType = AsyncGenerator
 BuiltinFunctionType = BuiltinMethodType = BuiltinFunction
 CellType = Cell
 CodeType = Code
@@ -24,6 +25,7 @@ CoroutineType = Coroutine
 AsyncGeneratorType = AsyncGenerator
 FrameType = Frame
 EllipsisType = type_of(...)
+FrameType = Frame
 FunctionType = LambdaType = Function
 GeneratorType = Generator
 GenericAlias = _GenericAlias
