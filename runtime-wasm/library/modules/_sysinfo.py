@@ -9,21 +9,6 @@ def _record(name: str, **fields: object) -> object:
 
 version_info = _record("version_info", major=3, minor=14, micro=0, releaselevel="final", serial=0)
 
-
-class _Implementation:
-    """Stands for a `SimpleNamespace`, since every program would pay to load `types`."""
-
-    name = "pydm-wasm"
-    cache_tag = None
-    version = version_info
-    hexversion = 0x030E00F0
-
-    def __repr__(self) -> str:
-        return f"namespace(name={self.name!r}, cache_tag=None, version={self.version!r}, hexversion={self.hexversion})"
-
-
-implementation = _Implementation()
-
 float_info = _record(
     "float_info",
     max=1.7976931348623157e308,
