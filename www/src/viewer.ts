@@ -26,6 +26,7 @@ export class Viewer {
   /** What is shown. While it stays the same, so does the scroll position. */
   private subject = "";
   private requests = 0;
+  private readonly drawn = new Map<number, HTMLElement>();
   private readonly window = element("div", "rows");
   private readonly track = element("div", "track", this.window);
   private readonly resizes = new ResizeObserver(() => this.draw());
@@ -94,6 +95,8 @@ export class Viewer {
   private refold(): void {
     this.rows = rowsOf(this.lines.length, this.listing.functions, this.foldsLibrary ? this.opened : null);
     this.track.style.height = `${this.rows.length * ROW_HEIGHT}px`;
+    this.drawn.clear();
+    this.window.replaceChildren();
   }
 
   /** Where the user's own code is: the start of it, in the function that has most. */
@@ -138,10 +141,7 @@ export class Viewer {
       const index = work >= 0 ? work : this.rows.findIndex(isLit);
       if (index >= 0) this.scrollToRow(index);
     }
-    // The rows are kept, since replacing them would end a selection or a click.
-    for (const row of this.window.children) {
-      row.classList.toggle("lit", isLit(this.rows[Number((row as HTMLElement).dataset.row)] ?? -1));
-    }
+    this.draw();
   };
 
   private activate(index: number): void {
@@ -174,17 +174,30 @@ export class Viewer {
     void showOpTip(this.window.querySelector(".cursor .tok-keyword"));
   }
 
+  /** Rows that stay in sight keep their elements, since replacing them would end a selection or a click. */
   private draw(): void {
-    const [first, end] = this.inSight();
-    const start = Math.max(0, first - SPARE_ROWS);
-    const drawn = this.rows.slice(start, end + SPARE_ROWS).map((row, offset) => {
-      const made = this.drawRow(row);
-      made.dataset.row = String(start + offset);
-      made.classList.toggle("cursor", start + offset === this.cursor);
-      return made;
-    });
+    const [first, last] = this.inSight();
+    const [start, end] = [Math.max(0, first - SPARE_ROWS), last + SPARE_ROWS];
+    for (const [index, made] of this.drawn) {
+      if (index >= start && index < end) continue;
+      made.remove();
+      this.drawn.delete(index);
+    }
+    let previous: HTMLElement | undefined;
+    for (const [offset, row] of this.rows.slice(start, end).entries()) {
+      const index = start + offset;
+      let made = this.drawn.get(index);
+      if (!made) {
+        this.drawn.set(index, (made = this.drawRow(row)));
+        made.dataset.row = String(index);
+        if (previous) previous.after(made);
+        else this.window.prepend(made);
+      }
+      made.classList.toggle("cursor", index === this.cursor);
+      made.classList.toggle("lit", isPointed(this.sourceOf(row)));
+      previous = made;
+    }
     this.window.style.top = `${start * ROW_HEIGHT}px`;
-    this.window.replaceChildren(...drawn);
   }
 
   private drawRow(row: Row): HTMLElement {
@@ -198,7 +211,6 @@ export class Viewer {
     const source = this.sourceOf(row);
     const made = element("div", "row", ...highlight(text));
     if (source) made.dataset.source = String(source.line);
-    made.classList.toggle("lit", isPointed(source));
     made.classList.toggle("added", this.isDiff && text.startsWith("+"));
     made.classList.toggle("removed", this.isDiff && text.startsWith("-"));
     return made;

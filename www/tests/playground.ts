@@ -80,10 +80,11 @@ visiting("every stage is lit from the source, points back, and downloads", async
     await visit.hover("22 * b", "return");
     await visit.see(".row.lit[data-source='6']", "", visit.pane());
     await visit.hover("4 * c", "return");
-    const row = await visit.see(".row.lit[data-source='8']", "", visit.pane());
-    await visit.hover("def compute", "def");
-    await visit.hover("4 * c", "return");
-    await row.hover({ position: { x: 10, y: 8 } });
+    await visit.see(".row.lit[data-source='8']", "", visit.pane());
+    // A line without ops leaves the view where it is.
+    await visit.hover("else:", "else");
+    await visit.see(".cm-line.lit", "else:");
+    await visit.hoverRow(await visit.see(".row[data-source='8']", "", visit.pane()));
     await visit.see(".cm-line.lit", "4 * c");
     const text = await visit.download("Download", visit.pane());
     assert.ok(text.equals(shell(`pydm-wasm build compute.py --emit ${stage}`).stdout), stage);
@@ -98,7 +99,9 @@ visiting("library functions fold, and hovering explains variables and ops", asyn
   await visit.see("[role=tooltip]", "A binary operator");
   await visit.tab("linked");
   await visit.pane().locator(".viewer").press("End");
-  await (await visit.see(".fold", "library functions", visit.pane())).click({ position: { x: 40, y: 8 } });
+  await visit.hoverRow(await visit.see(".fold", "library functions", visit.pane()));
+  await visit.page.mouse.down();
+  await visit.page.mouse.up();
   await visit.see(".fold.nested", "pydmrtl$", visit.pane());
   await visit.example("Inferred types: a sieve");
   await visit.hover("return found", "found");

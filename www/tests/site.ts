@@ -113,6 +113,16 @@ export class Visit {
     await this.page.mouse.move(x, y, { steps: 2 });
   }
 
+  /** Playwright would scroll a wide row to its middle, and then find its start out of sight. */
+  async hoverRow(row: Locator): Promise<void> {
+    const { x, y } = await row.evaluate((element) => {
+      element.scrollIntoView({ block: "nearest", inline: "start" });
+      const { left, top } = element.getBoundingClientRect();
+      return { x: left + 20, y: top + 8 };
+    });
+    await this.page.mouse.move(x, y);
+  }
+
   async download(button: string, within?: Locator): Promise<Buffer> {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(button, within)]);
     return readFile(await download.path());
