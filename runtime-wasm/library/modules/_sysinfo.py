@@ -40,3 +40,18 @@ hash_info = _record(
 int_info = _record(
     "int_info", bits_per_digit=30, sizeof_digit=4, default_max_str_digits=4300, str_digits_check_threshold=640
 )
+
+
+class _Implementation:
+    """Stands for a `SimpleNamespace`, since every program would pay to load `types`."""
+
+    name = "pydm-wasm"
+    cache_tag = None
+    version = version_info
+    hexversion = 0x030E00F0
+
+    def __repr__(self) -> str:
+        return f"namespace(name={self.name!r}, cache_tag=None, version={self.version!r}, hexversion={self.hexversion})"
+
+
+implementation = _Implementation()

@@ -22,8 +22,6 @@ BuiltinFunctionType = BuiltinMethodType = BuiltinFunction
 CellType = Cell
 CodeType = Code
 CoroutineType = Coroutine
-AsyncGeneratorType = AsyncGenerator
-FrameType = Frame
 EllipsisType = type_of(...)
 FrameType = Frame
 FunctionType = LambdaType = Function
