@@ -26,29 +26,36 @@ export class Viewer {
   /** What is shown. While it stays the same, so does the scroll position. */
   private subject = "";
   private requests = 0;
+  private readonly life = new AbortController();
   private readonly drawn = new Map<number, HTMLElement>();
   private readonly window = element("div", "rows");
   private readonly track = element("div", "track", this.window);
   private readonly resizes = new ResizeObserver(() => this.draw());
 
   constructor(private readonly host: HTMLElement) {
-    host.append(this.track);
-    host.addEventListener("scroll", () => this.draw());
-    host.addEventListener("keydown", (event) => this.press(event));
-    host.addEventListener("mousemove", (event) => {
+    // Leptos keeps the host when a pane goes from one stage to another.
+    host.replaceChildren(this.track);
+    const on = <Name extends keyof HTMLElementEventMap>(
+      name: Name,
+      handle: (event: HTMLElementEventMap[Name]) => void,
+    ) => host.addEventListener(name, handle, { signal: this.life.signal });
+    on("scroll", () => this.draw());
+    on("keydown", (event) => this.press(event));
+    on("mousemove", (event) => {
       point(this.sourceOf(this.rows[this.indexAt(event)]), this);
       void showOpTip((event.target as Element).closest(".tok-keyword"));
     });
-    host.addEventListener("click", (event) => {
+    on("click", (event) => {
       if (getSelection()?.isCollapsed !== false) this.activate(this.indexAt(event));
     });
-    for (const leaving of ["mouseleave", "blur", "wheel"]) host.addEventListener(leaving, () => void showOpTip(null));
+    for (const leaving of ["mouseleave", "blur", "wheel"] as const) on(leaving, () => void showOpTip(null));
     this.resizes.observe(host);
     listeners.add(this.follow);
   }
 
   destroy(): void {
     this.requests++;
+    this.life.abort();
     this.resizes.disconnect();
     listeners.delete(this.follow);
     void showOpTip(null);

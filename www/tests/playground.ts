@@ -77,6 +77,7 @@ visiting("every example has the command line's output and module", async (visit)
 visiting("every stage is lit from the source, points back, and downloads", async (visit) => {
   for (const stage of STAGES) {
     await visit.tab(stage);
+    assert.equal(await visit.pane().locator(".track").count(), 1);
     await visit.hover("22 * b", "return");
     await visit.see(".row.lit[data-source='6']", "", visit.pane());
     await visit.hover("4 * c", "return");
