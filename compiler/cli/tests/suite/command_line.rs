@@ -103,9 +103,9 @@ fn uncaught_group_is_drawn() -> Verdict {
 fn sys_exit_gives_its_code() -> Verdict {
     let exit =
         |argument| with_program(&format!("import sys\nprint('out')\nsys.exit({argument})\n"))?.run("run program.py");
-    exit("")?.exits(0)?.prints("out\n")?.is_quiet()?;
-    exit("3")?.exits(3)?.prints("out\n")?.is_quiet()?;
-    exit("-1")?.exits(255)?.is_quiet()?;
+    exit("")?.exits(0)?.prints("out\n")?.keeps_quiet()?;
+    exit("3")?.exits(3)?.prints("out\n")?.keeps_quiet()?;
+    exit("-1")?.exits(255)?.keeps_quiet()?;
     exit("'gave up'")?.exits(1)?.prints("out\n")?.complains(&["gave up\n"])?;
     Ok(())
 }
@@ -185,7 +185,7 @@ fn closed_pipe_ends_cleanly() -> Verdict {
     };
     into_closed_pipe("run endless.py --timeout 60")?.exits(1)?.complains(&["BrokenPipeError: [Errno 32]"])?;
     into_closed_pipe("run hello.py")?.exits(120)?.complains(&["Exception ignored", "BrokenPipeError"])?;
-    into_closed_pipe("build hello.py --emit wat")?.exits(0)?.is_quiet()?;
+    into_closed_pipe("build hello.py --emit wat")?.exits(0)?.keeps_quiet()?;
     Ok(())
 }
 
@@ -194,7 +194,7 @@ fn failed_build_leaves_output() -> Verdict {
     scratch.run("build bad.py -o out.wasm")?.exits(2)?;
     ensure(fs::read(scratch.path("out.wasm"))? == b"earlier", "a failed build changed its output")?;
     scratch.run("build good.py -o good.py")?.exits(2)?.complains(&["overwrite"])?;
-    scratch.run("build good.py -o out.wasm")?.exits(0)?.prints("")?.is_quiet()?;
+    scratch.run("build good.py -o out.wasm")?.exits(0)?.prints("")?.keeps_quiet()?;
     scratch.run("run out.wasm")?.exits(0)?.prints("hello\n")?;
     ensure(fs::read_dir(scratch.path("."))?.count() == 3, "a build left a file behind")
 }
@@ -221,7 +221,7 @@ fn every_stage_is_emitted() -> Verdict {
         ("wat", "(module"),
     ];
     for (stage, mark) in marks {
-        let outcome = scratch.run(&format!("build program.py --emit {stage}"))?.exits(0)?.is_quiet()?;
+        let outcome = scratch.run(&format!("build program.py --emit {stage}"))?.exits(0)?.keeps_quiet()?;
         ensure(outcome.stdout.contains(mark), &format!("`{stage}` lacks `{mark}`"))?;
     }
     ensure(!scratch.path("program.wasm").exists(), "a text stage wrote a module")
@@ -294,7 +294,7 @@ fn invoke_lists_entry_points() -> Verdict {
 
 fn check_reports_every_file() -> Verdict {
     let scratch = Scratch::new(&[("good.py", HELLO), ("invalid.py", "def\n"), ("refused.py", "exec('x')\n")])?;
-    scratch.run("check good.py")?.exits(0)?.prints("")?.is_quiet()?;
+    scratch.run("check good.py")?.exits(0)?.prints("")?.keeps_quiet()?;
     scratch.run("check invalid.py good.py refused.py")?.exits(2)?.complains(&["invalid.py:1:", "refused.py:1:1"])?;
     Ok(())
 }

@@ -116,7 +116,7 @@ impl Outcome {
         self.require(matches, |_| format!("expected stderr to have {parts:?}"))
     }
 
-    pub fn is_quiet(self) -> Verdict<Self> {
+    pub fn keeps_quiet(self) -> Verdict<Self> {
         let matches = self.stderr.is_empty();
         self.require(matches, |_| "expected nothing on stderr".into())
     }
