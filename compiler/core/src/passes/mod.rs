@@ -37,23 +37,30 @@ pub struct Context {
     summaries: SecondaryMap<FuncId, inline::Summary>,
 }
 
+#[derive(Clone, Copy)]
+enum Run {
+    Always(fn(&mut Module, Known)),
+    /// Gives false if the optional passes after it would not repay their time.
+    Gate(fn(&mut Module, Known) -> bool),
+}
+
 struct Pass {
     name: &'static str,
-    run: fn(&mut Module, Known),
+    run: Run,
     is_optional: bool,
 }
 
 const fn required(name: &'static str, run: fn(&mut Module, Known)) -> Pass {
-    Pass { name, run, is_optional: false }
+    Pass { name, run: Run::Always(run), is_optional: false }
 }
 
 const fn optional(name: &'static str, run: fn(&mut Module, Known)) -> Pass {
-    Pass { name, run, is_optional: true }
+    Pass { name, run: Run::Always(run), is_optional: true }
 }
 
 const PIPELINE: &[Pass] = &[
     required("ssa", |module, _| module.funcs.values_mut().for_each(ssa::promote)),
-    optional("specialize", specialize),
+    Pass { name: "specialize", run: Run::Gate(specialize), is_optional: true },
     optional("inline", inline_all),
     optional("twins", |module, _| calls::merge_twins(module)),
     optional("ranges", |module, _| ranges::run(module)), // Inlining exposes the loop counters.
@@ -88,8 +95,13 @@ pub fn optimize_watched(
     let is_off = |pass: &Pass| options.unoptimized || options.disabled_passes.iter().any(|name| name == pass.name);
     let known =
         Known::find(&module.heap).map_err(|name| Diagnostic::invalid(format!("the module has no class `{name}`")))?;
-    for pass in PIPELINE.iter().filter(|pass| !(pass.is_optional && is_off(pass))) {
-        (pass.run)(&mut module, known);
+    let mut is_worth = true;
+    for pass in PIPELINE {
+        match pass.run {
+            _ if pass.is_optional && (is_off(pass) || !is_worth) => continue,
+            Run::Always(run) => run(&mut module, known),
+            Run::Gate(run) => is_worth = run(&mut module, known),
+        }
         watch(pass.name, &module);
         if options.verify {
             verify(&module)
@@ -100,8 +112,8 @@ pub fn optimize_watched(
     Ok(module)
 }
 
-/// Evaluates definitions, then infers types and clones functions.
-fn specialize(module: &mut Module, known: Known) {
+/// Evaluates definitions, then infers types and clones functions. False if inference gave up.
+fn specialize(module: &mut Module, known: Known) -> bool {
     // Inference has no types for PyDM's fixed-width numbers.
     let has_machine_values = |function: &crate::ir::Function| {
         let is_machine = |inst: &crate::ir::Inst| inst.op.info().level == Level::Machine;
@@ -113,22 +125,24 @@ fn specialize(module: &mut Module, known: Known) {
                 .any(|value| !function.values[value].is_python())
     };
     if module.funcs.values().any(has_machine_values) {
-        return;
+        return true;
     }
     let mut refined = module.clone();
     refine::run(&mut refined);
-    let mut refuted = definitions::Assumptions::default();
-    for attempt in 0.. {
+    let (mut refuted, mut attempts) = (definitions::Assumptions::default(), 0);
+    loop {
         let mut candidate = refined.clone();
-        let assumed = definitions::run(&mut candidate, known, (attempt < MAX_ATTEMPTS).then_some(&refuted));
+        let assumed = definitions::run(&mut candidate, known, (attempts < MAX_ATTEMPTS).then_some(&refuted));
         match infer::run(&mut candidate, known, &assumed.into_iter().collect::<Vec<_>>()) {
             Ok(()) => {
                 *module = candidate;
-                return prune::run(module);
+                prune::run(module);
+                return true;
             }
             Err(infer::Failure::Refuted(failed)) => refuted.extend(failed),
-            Err(infer::Failure::TooMuchWork) => return,
+            Err(infer::Failure::TooMuchWork) => return false,
         }
+        attempts += 1;
     }
 }
 
