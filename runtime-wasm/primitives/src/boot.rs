@@ -57,5 +57,6 @@ pub extern "C" fn init(record: u32) -> u32 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn set_recursion_limit(limit: i64) {
-    memory::store(address::DEPTH_BIAS, bias(limit.clamp(0, LARGEST_LIMIT.into()) as u32));
+    // The main module's frame is always there, and does not count itself.
+    memory::store(address::DEPTH_BIAS, bias(limit.clamp(1, LARGEST_LIMIT.into()) as u32 - 1));
 }

@@ -31,7 +31,8 @@ pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     for (group, folder) in [("programs", "tests/programs"), ("examples", "examples")] {
         for (name, path) in python_files(folder).into_iter().filter(|(name, path)| !is_imported(name, path)) {
-            for &(label, route) in ROUTES {
+            // Unoptimised code polls at nearly every call, and the examples are sized to do real work.
+            for &(label, route) in ROUTES.iter().filter(|route| group != "examples" || route.0 != "O0-stress") {
                 let path = path.clone();
                 trials.push(Trial::test(format!("{group}::{name}::{label}"), move || check(&path, route)));
             }

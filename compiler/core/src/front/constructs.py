@@ -6,7 +6,7 @@ import sys as system
 from sys import *
 from sys import argv
 
-type Pair[T = int, *Rest] = tuple[T, *Rest]
+type Pair[T = int, *Rest = *tuple[int]] = tuple[T, *Rest]
 
 
 @decorate
