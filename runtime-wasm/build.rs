@@ -1,31 +1,23 @@
-//! Lists the library's Python files for `LIBRARY`.
+//! Embeds the library's Python files.
+
+#[path = "src/gather.rs"]
+mod gather;
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
-use std::{env, fs, io};
-
-fn python_files(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        if path.is_dir() {
-            python_files(&path, found)?;
-        } else if path.extension().is_some_and(|extension| extension == "py") {
-            found.push(path);
-        }
-    }
-    Ok(())
-}
+use std::path::Path;
+use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=library");
-    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("library");
-    let mut files = Vec::new();
-    python_files(&root, &mut files)?;
-    files.sort();
-    let mut table = String::from("&[\n");
-    for file in files {
-        let name = file.strip_prefix(&root)?.to_string_lossy().replace('\\', "/");
-        writeln!(table, "({name:?}, include_str!({file:?})),")?;
+    println!("cargo::rustc-env=CPYTHON_LIBRARY={}", rustpython_pylib::LIB_PATH);
+    let ours = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("library");
+    let files = gather::gather(&ours, Path::new(rustpython_pylib::LIB_PATH))?;
+    for (output, is_core) in [("core.rs", true), ("modules.rs", false)] {
+        let mut table = String::from("&[\n");
+        for (name, file) in files.iter().filter(|(name, _)| name.starts_with("pydmrtl/") == is_core) {
+            writeln!(table, "({name:?}, include_str!({file:?})),")?;
+        }
+        fs::write(Path::new(&env::var("OUT_DIR")?).join(output), table + "]")?;
     }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("library.rs"), table + "]")?)
+    Ok(())
 }

@@ -1,8 +1,8 @@
 //! Reads a program from disk, and writes what was built.
 
+use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use pydm_wasm_core::{Source, Sources};
 
@@ -16,8 +16,6 @@ pub struct Program {
     /// Empty unless the main file was named as a module of a package.
     pub package: String,
     folders: Vec<PathBuf>,
-    /// `PYDM_WASM_LIBRARY`: a copy of `runtime-wasm/library`, to try changes without rebuilding the compiler.
-    library: Option<PathBuf>,
 }
 
 impl Program {
@@ -34,8 +32,7 @@ impl Program {
         };
         let main = read_source(&path)
             .map_err(|error| Failure::input(format_args!("cannot read {}: {error}", path.display())))?;
-        let library = env::var_os("PYDM_WASM_LIBRARY").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        Ok(Self { main, path, package, folders, library })
+        Ok(Self { main, path, package, folders })
     }
 
     /// Whether the file is a built module rather than source.
@@ -59,10 +56,6 @@ impl Sources for Program {
             Some(folder) => read_source(&folder.join(path)).ok(),
             None => self.folders.iter().find_map(|folder| read_source(&folder.join(path)).ok()),
         }
-    }
-
-    fn library(&self, path: &str) -> Option<String> {
-        fs::read_to_string(self.library.as_ref()?.join(path)).ok()
     }
 }
 

@@ -32,6 +32,11 @@ fn main() -> ExitCode {
             _ => Failure::internal(panic).report(),
         };
     }));
+    if let Some(folder) = env::var_os("PYDM_WASM_LIBRARY").filter(|folder| !folder.is_empty())
+        && let Err(error) = pydm_wasm_core::use_checkout(folder.as_ref())
+    {
+        return Failure::input(format_args!("PYDM_WASM_LIBRARY: {error}")).report().into();
+    }
     ExitCode::from(match Command::parse() {
         Command::Build(command) => supervise(None, move || build(&command)),
         Command::Run(command) => supervise(command.timeout, move || run(&command)),

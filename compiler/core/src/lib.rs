@@ -14,11 +14,15 @@ mod link;
 mod lower;
 mod passes;
 
+use std::borrow::Cow;
+
 use front::Library;
 use ir::{Module, Phase};
 
 pub use diagnostic::{Cause, Diagnostic, Excerpt};
 pub use passes::optional_passes;
+#[doc(hidden)]
+pub use pydm_wasm_runtime::use_checkout;
 
 /// A file, with the name that diagnostics and tracebacks give it.
 #[derive(Clone, Debug)]
@@ -35,9 +39,11 @@ pub trait Sources {
     /// A file beside the main one, such as `util.py` or `pkg/__init__.py`.
     fn sibling(&self, path: &str) -> Option<Source>;
 
-    /// A replacement for a file of the built-in library, such as `modules/math.py`.
-    fn library(&self, _path: &str) -> Option<String> {
-        None
+    /// A file of the library's modules, such as `modules/math.py`. The playground fetches them on demand.
+    #[doc(hidden)]
+    fn library(&self, path: &str) -> Option<Cow<'static, str>> {
+        let files = pydm_wasm_runtime::module_files();
+        files.binary_search_by_key(&path, |file| file.0).ok().map(|index| files[index].1.into())
     }
 }
 
@@ -83,12 +89,12 @@ pub fn compile(sources: &dyn Sources, options: &Options) -> Result<Vec<u8>, Vec<
     let module = match given {
         Some(module) if module.phase > Phase::Parsed => module,
         given => {
-            let mut library = Library::load(sources).map_err(|fault| vec![fault])?;
+            let library = Library::load(sources).map_err(|fault| vec![fault])?;
             let parsed = given.map_or_else(|| front::parse_program(sources, options, &library), Ok)?;
             if options.stage == Stage::Parsed {
                 return Ok(ir::text::print(&parsed).into_bytes());
             }
-            let linked = checked(parsed, options).and_then(|parsed| link::link(parsed, &mut library, options.verify));
+            let linked = checked(parsed, options).and_then(|parsed| link::link(parsed, library, options.verify));
             linked.map_err(|fault| vec![fault])?
         }
     };

@@ -1,4 +1,4 @@
-use pydm_wasm_core::inspect::Inspector;
+use pydm_wasm_core::inspect::Inspection;
 use pydm_wasm_core::{Options, Source, Sources, Stage, compile};
 
 struct Program(Source);
@@ -22,9 +22,8 @@ const SCALE: &str = "def scale(n: int):\n    parts = [n / 2]\n    return parts[0
 #[test]
 fn stages_are_those_of_compile_and_lead_back_to_the_source() {
     let (earlier, program) = (program("print({1: 'a'})"), program(SCALE));
-    let mut inspector = Inspector::new(&earlier).unwrap();
-    inspector.inspect(&earlier, &Options::default()).unwrap();
-    let inspection = inspector.inspect(&program, &Options::default()).unwrap();
+    Inspection::new(&earlier, &Options::default()).unwrap();
+    let inspection = Inspection::new(&program, &Options::default()).unwrap();
     assert!(inspection.wasm == compile(&program, &Options::default()).unwrap());
     assert_eq!(inspection.parts().iter().map(|part| part.bytes).sum::<usize>(), inspection.wasm.len());
     for (stage, product) in [
@@ -47,9 +46,8 @@ fn stages_are_those_of_compile_and_lead_back_to_the_source() {
 #[test]
 fn variables_have_their_inferred_types() {
     let program = program(SCALE);
-    let mut inspector = Inspector::new(&program).unwrap();
-    let inspection = inspector.inspect(&program, &Options::default()).unwrap();
-    let variables = inspector.variables(&inspection).unwrap();
+    let inspection = Inspection::new(&program, &Options::default()).unwrap();
+    let variables = inspection.variables(&program).unwrap();
     for (name, inferred) in [("n", "int"), ("parts", "list[float]")] {
         assert!(variables.iter().any(|it| it.name == name && it.inferred == inferred), "{variables:?}");
     }
@@ -60,7 +58,7 @@ fn passes_have_distinct_names_and_can_be_skipped() {
     let program = program(SCALE);
     let mut options = Options::default();
     options.disabled_passes.push("inline".into());
-    let inspection = Inspector::new(&program).unwrap().inspect(&program, &options).unwrap();
+    let inspection = Inspection::new(&program, &options).unwrap();
     for pass in &inspection.passes {
         assert_eq!(inspection.passes.iter().filter(|other| other.name == pass.name).count(), 1, "{}", pass.name);
         assert_eq!(pass.ops.is_none(), pass.name == "inline");

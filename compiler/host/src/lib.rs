@@ -8,7 +8,7 @@ mod wasi;
 use std::{panic, thread};
 
 use pydm_wasm_runtime::abi;
-use wasmtime::{Config, Engine, Linker, Module, OptLevel, RegallocAlgorithm, Store, StoreLimitsBuilder, Trap};
+use wasmtime::{Config, Engine, Linker, Module, Store, StoreLimitsBuilder, Strategy, Trap};
 
 pub use error::Error;
 pub use wasi::Streams;
@@ -112,7 +112,7 @@ fn engine(options: &Options, wasm_stack: usize) -> wasmtime::Result<Engine> {
         // A memory image pays off only for a module that is instantiated many times.
         .memory_init_cow(false);
     if options.quick_start {
-        config.cranelift_opt_level(OptLevel::None).cranelift_regalloc_algorithm(RegallocAlgorithm::SinglePass);
+        config.strategy(Strategy::Winch);
     }
     if options.perf_map {
         config.profiler(wasmtime::ProfilingStrategy::PerfMap);

@@ -80,7 +80,7 @@ pub struct Reached {
 impl Primitives<'static> {
     pub fn built_in() -> Result<&'static Self, Diagnostic> {
         static BUILT_IN: LazyLock<Result<Primitives, Diagnostic>> =
-            LazyLock::new(|| Primitives::read(pydm_wasm_runtime::PRIMITIVES));
+            LazyLock::new(|| Primitives::read(pydm_wasm_runtime::primitives()));
         BUILT_IN.as_ref().map_err(Diagnostic::clone)
     }
 }

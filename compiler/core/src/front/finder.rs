@@ -5,7 +5,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustpython_parser::ast::Stmt;
 
-use super::library::Core;
+use super::library::{ModuleFile, module_file};
 use super::scopes::Scopes;
 use super::syntax::{self, File};
 use crate::{Diagnostic, Source, Sources};
@@ -55,17 +55,18 @@ impl Wishes {
 }
 
 pub struct Finder<'a> {
-    /// `None` for library code, which never imports the user's.
+    /// `None` for the core, whose imports are taken on trust.
     sources: Option<&'a dyn Sources>,
-    core: &'a Core,
+    /// False for library code, which never imports the user's.
+    is_users: bool,
     siblings: IndexMap<String, Rc<Parsed>>,
     pub wishes: Wishes,
     pub diagnostics: Vec<Diagnostic>,
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(sources: Option<&'a dyn Sources>, core: &'a Core) -> Self {
-        Self { sources, core, siblings: IndexMap::new(), wishes: Wishes::default(), diagnostics: Vec::new() }
+    pub fn new(sources: Option<&'a dyn Sources>, is_users: bool) -> Self {
+        Self { sources, is_users, siblings: IndexMap::new(), wishes: Wishes::default(), diagnostics: Vec::new() }
     }
 
     /// The user's modules, in the order in which they were found.
@@ -87,7 +88,7 @@ impl<'a> Finder<'a> {
         // CPython finds `sys` before it looks at any folder.
         let may_be_sibling = in_user_package || (parent.is_none() && name != "sys");
         let Some((source, is_package)) = may_be_sibling.then(|| self.source(name)).flatten() else {
-            return parent.flatten().is_none() && self.core.module(name).is_some();
+            return parent.flatten().is_none() && self.sources.is_none_or(|sources| module_file(sources, name).is_some());
         };
         let parsed = File::decode(&source).and_then(|file| Ok((file.parse()?, file)));
         let (body, file) = parsed.unwrap_or_else(|error| {
@@ -144,7 +145,8 @@ impl<'a> Finder<'a> {
 
     /// Whether this is a module of the library, and surely has no such name.
     pub fn lacks(&self, module: &str, name: &str) -> bool {
-        let Some((path, text)) = self.core.module(module).filter(|_| !self.is_sibling(module)) else { return false };
+        let found = self.sources.filter(|_| !self.is_sibling(module)).and_then(|sources| module_file(sources, module));
+ let Some(ModuleFile { path, text }) = found else { return false };
         let is_plain = ["def ", "class ", ""]
             .iter()
             .zip(["(", "", " = "])
@@ -157,14 +159,14 @@ impl<'a> Finder<'a> {
         {
             return false;
         }
-        let file = File::new(path, text);
+        let file = File::new(&path, &text);
         let Ok(body) = file.parse() else { return false };
         Scopes::of_module(&file, &body, true)
             .is_ok_and(|scopes| [name, "*"].iter().all(|name| scopes.all[Scopes::MODULE].bindings(name) == 0))
     }
 
     fn source(&self, name: &str) -> Option<(Source, bool)> {
-        let (sources, path) = (self.sources?, name.replace('.', "/"));
+        let (sources, path) = (self.sources.filter(|_| self.is_users)?, name.replace('.', "/"));
         let package = sources.sibling(&format!("{path}/__init__.py")).map(|source| (source, true));
         package.or_else(|| Some((sources.sibling(&format!("{path}.py"))?, false)))
     }

@@ -20,7 +20,7 @@ pub fn parse_program(sources: &dyn Sources, options: &Options, library: &Library
     let (main, mut wishes) = (Rc::new(main), Wishes::default());
     wishes.add(&main.file);
     loop {
-        let (mut module, mut finder) = (Module::default(), Finder::new(Some(sources), library.core()));
+        let (mut module, mut finder) = (Module::default(), Finder::new(Some(sources), true));
         finder.wishes = wishes;
         let (mut next, mut found) = (Some(main.clone()), 0);
         while let Some(parsed) = next {

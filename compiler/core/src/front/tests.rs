@@ -1,7 +1,3 @@
-use std::sync::LazyLock;
-
-use pydm_wasm_runtime::LIBRARY;
-
 use super::*;
 use crate::ir::{CORE_PREFIX, Const, Module, Op, verify};
 use crate::{Cause, Options, Sources};
@@ -15,8 +11,7 @@ impl Files {
     }
 
     fn parse(&self) -> Result<Module, Vec<Diagnostic>> {
-        static SHARED: LazyLock<Library> = LazyLock::new(library);
-        let module = parse_program(self, &Options::default(), &SHARED)?;
+        let module = parse_program(self, &Options::default(), &library())?;
         verify::verify(&module).unwrap_or_else(|error| panic!("{error}"));
         Ok(module)
     }
@@ -32,8 +27,9 @@ impl Sources for Files {
     }
 }
 
-fn library() -> Library {
-    Library::load(&Files::new(&[])).unwrap_or_else(|error| panic!("{error}"))
+fn library() -> Library<'static> {
+    static NONE: Files = Files(Vec::new());
+    Library::load(&NONE).unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn parse(text: &str) -> Result<Module, Vec<Diagnostic>> {
@@ -54,7 +50,7 @@ fn the_whole_library_lowers() {
         let func = module.declare(&format!("{CORE_PREFIX}{name}"));
         errors.extend(build::core_function(&mut module, core, definition, func).err().into_iter().flatten());
     }
-    for path in LIBRARY.iter().filter_map(|(path, _)| path.strip_prefix("modules/")) {
+    for path in pydm_wasm_runtime::module_files().iter().filter_map(|(path, _)| Some(path.split_once('/')?.1)) {
         let name = path.trim_end_matches(".py").trim_end_matches("/__init__").replace('/', ".");
         errors.extend(library.import(&mut module, &name).err());
     }

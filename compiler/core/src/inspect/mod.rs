@@ -18,11 +18,6 @@ pub use reference::{OpEntry, op_entries};
 pub use variables::Variable;
 pub use wasm::Part;
 
-/// Keeps the library's declarations, which no program changes, from one compilation to the next.
-pub struct Inspector {
-    library: Library,
-}
-
 pub struct Inspection {
     pub wasm: Vec<u8>,
     pub passes: Vec<PassReport>,
@@ -57,18 +52,14 @@ pub struct FunctionText {
     pub text: String,
 }
 
-impl Inspector {
-    pub fn new(sources: &dyn Sources) -> Result<Self, Diagnostic> {
-        Ok(Self { library: Library::load(sources)? })
-    }
-
+impl Inspection {
     /// Gives the same module as `compile`, whatever `options.stage` is.
-    pub fn inspect(&mut self, sources: &dyn Sources, options: &Options) -> Result<Inspection, Vec<Diagnostic>> {
-        let main = sources.main();
+    pub fn new(sources: &dyn Sources, options: &Options) -> Result<Self, Vec<Diagnostic>> {
+        let (main, library) = (sources.main(), Library::load(sources).map_err(|fault| vec![fault])?);
         let first = if is_ir(main) {
             crate::read_ir(main, Stage::Wasm).map_err(|fault| vec![fault])?
         } else {
-            front::parse_program(sources, options, &self.library)?
+            front::parse_program(sources, options, &library)?
         };
         let mut files = vec![main.name.clone()];
         for file in first.locations.files.values() {
@@ -80,16 +71,16 @@ impl Inspector {
         let (wasm, modules, map) = Default::default();
         let mut inspection =
             Inspection { wasm, passes, main: main.clone(), options: options.clone(), files, modules, map };
-        self.finish(first, &mut inspection).map_err(|fault| vec![fault])?;
+        inspection.finish(first, sources).map_err(|fault| vec![fault])?;
         Ok(inspection)
     }
 
-    fn finish(&mut self, mut module: Module, inspection: &mut Inspection) -> Result<(), Diagnostic> {
-        let Inspection { options, modules, passes: reports, .. } = inspection;
+    fn finish(&mut self, mut module: Module, sources: &dyn Sources) -> Result<(), Diagnostic> {
+        let Self { options, modules, passes: reports, .. } = self;
         while module.phase != Phase::Lowered {
             modules.push(module.clone());
             module = match module.phase {
-                Phase::Parsed => link::link(module, &mut self.library, false)?,
+                Phase::Parsed => link::link(module, Library::load(sources)?, false)?,
                 Phase::Linked => {
                     let mut ops = count_ops(&module);
                     passes::optimize_watched(module, options, &mut |name, after| {
@@ -102,19 +93,17 @@ impl Inspector {
                 Phase::Optimized | Phase::Lowered => lower::lower(module, options.strip)?,
             };
         }
-        (inspection.wasm, inspection.map) = emit::emit_mapped(&module, options.strip)?;
+        (self.wasm, self.map) = emit::emit_mapped(&module, options.strip)?;
         modules.push(module);
         Ok(())
     }
 
     /// What inference finds at each read and write of a variable. It infers at `-O0` too.
-    pub fn variables(&mut self, inspection: &Inspection) -> Result<Vec<Variable>, Diagnostic> {
-        let Some(parsed) = inspection.module(Stage::Parsed) else { return Ok(Vec::new()) };
-        variables::infer(parsed.clone(), &mut self.library)
+    pub fn variables(&self, sources: &dyn Sources) -> Result<Vec<Variable>, Diagnostic> {
+        let Some(parsed) = self.module(Stage::Parsed) else { return Ok(Vec::new()) };
+        variables::infer(parsed.clone(), Library::load(sources)?)
     }
-}
 
-impl Inspection {
     fn module(&self, stage: Stage) -> Option<&Module> {
         self.modules.iter().find(|module| crate::stage_of(module.phase) == stage)
     }

@@ -22,7 +22,7 @@ pub struct Variable {
     pub inferred: String,
 }
 
-pub(super) fn infer(mut module: Module, library: &mut Library) -> Result<Vec<Variable>, Diagnostic> {
+pub(super) fn infer(mut module: Module, library: Library) -> Result<Vec<Variable>, Diagnostic> {
     let mut probes = Vec::new();
     for func in module.funcs.keys() {
         module.edit(func, |function, module| add_probes(function, module, &mut probes));

@@ -24,7 +24,7 @@ const LIBRARY_FUEL: u64 = 20_000_000;
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 struct Linker<'a> {
-    library: &'a mut Library,
+    library: Library<'a>,
     known: Known,
     linked: EntitySet<FuncId>,
     modules: IndexMap<String, ObjId, FxBuildHasher>,
@@ -39,7 +39,7 @@ struct Linker<'a> {
 }
 
 /// With `strict`, a library module that cannot be evaluated is an error rather than left for run time.
-pub fn link(mut module: Module, library: &mut Library, strict: bool) -> Result<Module> {
+pub fn link(mut module: Module, mut library: Library, strict: bool) -> Result<Module> {
     let mut own = FxHashMap::default();
     for func in module.funcs.keys() {
         let name = module.funcs[func].name.clone();

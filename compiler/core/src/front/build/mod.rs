@@ -96,7 +96,7 @@ pub fn core_function(
     let (file, def) = (&core.files[definition.file].file, definition.def());
     let class = definition.class.map_or("", |class| &core.classes[class].core_name);
     let scopes = Scopes::of_core_function(file, def, class).map_err(|error| vec![error])?;
-    let mut finder = Finder::new(None, core);
+    let mut finder = Finder::new(None, false);
     let mut builder = Builder::new(module, core, &mut finder, file, &scopes, Origin::Core(definition));
     builder.range = def.range;
     builder.define(func, def, builder.scope_of(def.range, Kind::Function), definition.traits.clone());

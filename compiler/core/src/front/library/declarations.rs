@@ -1,9 +1,8 @@
 //! The core's one namespace, read from its files.
 
-use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use indexmap::IndexMap;
-use pydm_wasm_runtime::LIBRARY;
 use rustc_hash::FxHashMap;
 use rustpython_parser::ast::{self, Expr, Ranged, Stmt};
 use rustpython_parser::text_size::TextRange;
@@ -11,10 +10,10 @@ use rustpython_parser::text_size::TextRange;
 use super::classes::Class;
 use super::markers::{self, Builtin};
 use super::primitives;
+use crate::Diagnostic;
 use crate::front::syntax::{self, Def, File};
 use crate::ir::primitives::Primitive;
 use crate::ir::{Level, Op, Traits};
-use crate::{Diagnostic, Sources};
 
 pub struct CoreFile {
     pub file: File,
@@ -71,18 +70,20 @@ pub struct Core {
     pub public: IndexMap<String, String>,
     /// The index of each hidden field; `None` if classes disagree.
     pub fields: FxHashMap<String, Option<u32>>,
-    modules: FxHashMap<&'static str, Cow<'static, str>>,
 }
 
 impl Core {
-    pub(super) fn load(sources: &dyn Sources) -> Result<Self, Diagnostic> {
+    /// It is read once, and serves every compilation.
+    pub(super) fn shared() -> Result<&'static Self, Diagnostic> {
+        static SHARED: LazyLock<Result<Core, Diagnostic>> = LazyLock::new(Core::load);
+        SHARED.as_ref().map_err(Clone::clone)
+    }
+
+    fn load() -> Result<Self, Diagnostic> {
         let mut core = Self::default();
-        for &(path, text) in LIBRARY {
-            let text = sources.library(path).map_or(Cow::Borrowed(text), Cow::Owned);
-            if !path.starts_with("pydmrtl/") {
-                core.modules.insert(path, text);
-            } else if path != "pydmrtl/markers.py" {
-                let file = File::new(path, &text);
+        for &(path, text) in pydm_wasm_runtime::core_files() {
+            if path != "pydmrtl/markers.py" {
+                let file = File::new(path, text);
                 let body = file.parse()?;
                 core.files.push(CoreFile { file, aliases: FxHashMap::default() });
                 body.into_iter().try_for_each(|statement| core.declare(core.files.len() - 1, statement))?;
@@ -101,13 +102,6 @@ impl Core {
         core.lay_out_classes()?;
         core.check_constants()?;
         Ok(core)
-    }
-
-    /// The path and source of a module in `modules/`.
-    pub fn module(&self, name: &str) -> Option<(&str, &str)> {
-        let stem = name.replace('.', "/");
-        let paths = [format!("modules/{stem}/__init__.py"), format!("modules/{stem}.py")];
-        paths.iter().find_map(|path| self.modules.get_key_value(&**path)).map(|(path, text)| (*path, &**text))
     }
 
     /// What a name means in a core file, and its core name.

@@ -4,6 +4,7 @@ mod classes;
 mod constants;
 mod declarations;
 mod markers;
+mod modules;
 mod objects;
 mod primitives;
 
@@ -11,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 pub use declarations::{Core, Definition, Symbol};
 pub use markers::mark;
+pub use modules::{ModuleFile, module_file};
 pub use objects::code_object;
 pub use primitives::declared_primitives;
 
@@ -22,23 +24,24 @@ use crate::{Diagnostic, Sources};
 use objects::Objects;
 
 /// It serves one module at a time: the one that `install` was last given.
-pub struct Library {
-    core: Core,
+pub struct Library<'s> {
+    core: &'static Core,
+    sources: &'s dyn Sources,
     /// The object that each core name has been given.
     made: FxHashMap<String, Const>,
 }
 
-impl Library {
-    pub fn load(sources: &dyn Sources) -> Result<Self, Diagnostic> {
-        Ok(Self { core: Core::load(sources)?, made: FxHashMap::default() })
+impl<'s> Library<'s> {
+    pub fn load(sources: &'s dyn Sources) -> Result<Self, Diagnostic> {
+        Ok(Self { core: Core::shared()?, sources, made: FxHashMap::default() })
     }
 
-    pub(super) fn core(&self) -> &Core {
-        &self.core
+    pub(super) fn core(&self) -> &'static Core {
+        self.core
     }
 
     fn objects<'a>(&'a mut self, module: &'a mut Module) -> Objects<'a> {
-        Objects { core: &self.core, made: &mut self.made, module }
+        Objects { core: self.core, made: &mut self.made, module }
     }
 
     /// Adds every core class to the heap. This comes before `resolve`, `public` and `code_object`.
@@ -67,18 +70,18 @@ impl Library {
     pub fn define(&mut self, module: &mut Module, func: FuncId) -> Result<bool, Diagnostic> {
         let name = module.funcs[func].name.strip_prefix(CORE_PREFIX);
         let Some(definition) = name.and_then(|name| self.core.functions.get(name)) else { return Ok(false) };
-        build::core_function(module, &self.core, definition, func).map_err(first)?;
+        build::core_function(module, self.core, definition, func).map_err(first)?;
         Ok(true)
     }
 
     /// Lowers a library module, if there is one of this name. The caller keeps the unit.
     pub fn import(&mut self, module: &mut Module, name: &str) -> Result<Option<Unit>, Diagnostic> {
-        let Some((path, text)) = self.core.module(name) else { return Ok(None) };
-        let file = File::new(path, text);
+        let Some(ModuleFile { path, text }) = module_file(self.sources, name) else { return Ok(None) };
+        let file = File::new(&path, &text);
         let body = file.parse()?;
         let parsed = Parsed::new(name, file, body, path.ends_with("/__init__.py"));
-        let mut finder = Finder::new(None, &self.core);
-        build::unit(module, &self.core, &mut finder, &parsed, Origin::Module).map(Some).map_err(first)
+        let mut finder = Finder::new(Some(self.sources), false);
+        build::unit(module, self.core, &mut finder, &parsed, Origin::Module).map(Some).map_err(first)
     }
 }
 

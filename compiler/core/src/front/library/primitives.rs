@@ -1,6 +1,5 @@
 //! Reads the declarations in `pydmrtl/primitives/`.
 
-use pydm_wasm_runtime::LIBRARY;
 use rustpython_parser::ast::{self, Expr, Operator, Ranged, Stmt};
 
 use crate::Diagnostic;
@@ -13,7 +12,7 @@ pub const FOLDER: &str = "pydmrtl/primitives/";
 /// The primitives of the embedded library. `Library::load` reports any mistake in their files.
 pub fn declared_primitives() -> Vec<Primitive> {
     let mut found = Vec::new();
-    for (path, text) in LIBRARY.iter().filter(|(path, _)| path.starts_with(FOLDER)) {
+    for (path, text) in pydm_wasm_runtime::core_files().iter().filter(|(path, _)| path.starts_with(FOLDER)) {
         let file = File::new(path, text);
         let body = file.parse().unwrap_or_default();
         found.extend(body.iter().filter_map(Stmt::as_function_def_stmt).flat_map(|def| declare(&file, def.into())));
