@@ -88,7 +88,8 @@ impl<'a> Finder<'a> {
         // CPython finds `sys` before it looks at any folder.
         let may_be_sibling = in_user_package || (parent.is_none() && name != "sys");
         let Some((source, is_package)) = may_be_sibling.then(|| self.source(name)).flatten() else {
-            return parent.flatten().is_none() && self.sources.is_none_or(|sources| module_file(sources, name).is_some());
+            return parent.flatten().is_none()
+                && self.sources.is_none_or(|sources| module_file(sources, name).is_some());
         };
         let parsed = File::decode(&source).and_then(|file| Ok((file.parse()?, file)));
         let (body, file) = parsed.unwrap_or_else(|error| {
@@ -146,7 +147,7 @@ impl<'a> Finder<'a> {
     /// Whether this is a module of the library, and surely has no such name.
     pub fn lacks(&self, module: &str, name: &str) -> bool {
         let found = self.sources.filter(|_| !self.is_sibling(module)).and_then(|sources| module_file(sources, module));
- let Some(ModuleFile { path, text }) = found else { return false };
+        let Some(ModuleFile { path, text }) = found else { return false };
         let is_plain = ["def ", "class ", ""]
             .iter()
             .zip(["(", "", " = "])
