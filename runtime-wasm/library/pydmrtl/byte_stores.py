@@ -26,7 +26,7 @@ from .intrinsics import (
 from .ints import to_small
 from .iterators import is_iterable
 from .markers import Small, inline, outline
-from .primitives.text import buffer_clear, buffer_copy, buffer_new, buffer_read
+from .primitives.text import buffer_as_text, buffer_clear, buffer_copy, buffer_new, buffer_read, str_find
 from .sequences import BEYOND_ANY_LENGTH
 from .slices import count_steps, fit_slice_bound, slice_begin, slice_end, slice_stride
 
@@ -34,6 +34,17 @@ from .slices import count_steps, fit_slice_bound, slice_begin, slice_end, slice_
 @inline
 def bytearray_contents(array: Any) -> bytes:
     return buffer_read(array._byte_store, 0, array._byte_count)
+
+
+@inline
+def bytearray_part(array: Any, start: Small, count: Small) -> bytes:
+    return buffer_read(array._byte_store, start, count)
+
+
+def bytearray_line_end(array: Any, start: Small, stop: Small) -> Small:
+    """The index after the first line feed in `array[start:stop]`, or else `stop`."""
+    found = str_find(buffer_as_text(array._byte_store), "\n", start, stop)
+    return stop if int_lt(found, 0) else int_add(found, 1)
 
 
 def bytearray_from(source: bytes, start: Small, count: Small) -> Any:
@@ -85,6 +96,15 @@ def append_bytes(array: Any, data: bytes) -> None:
     used = array._byte_count
     set_byte_count(array, int_add(used, text_len(data)))
     buffer_copy(array._byte_store, used, data, 0, text_len(data))
+
+
+def overwrite_bytes(array: Any, start: Small, data: bytes) -> None:
+    """Writes as to a file: the array grows as needed, and a gap holds zeros."""
+    if int_lt(array._byte_count, start):
+        resize_bytearray(array, start)
+    if int_lt(array._byte_count, int_add(start, text_len(data))):
+        set_byte_count(array, int_add(start, text_len(data)))
+    buffer_copy(array._byte_store, start, data, 0, text_len(data))
 
 
 def splice_bytes(array: Any, start: Small, count: Small, data: bytes) -> None:
