@@ -25,11 +25,11 @@ class Traceback:
 
     @getter
     def tb_frame(self) -> Any:
-        heading = trace_format(self._sites[-SITE_BYTES:]).partition("\n")[0].removeprefix('  File "')
-        file, _, rest = heading.rpartition('", line ')
+        heading, _, source = trace_format(self._sites[-SITE_BYTES:]).partition("\n")
+        file, _, rest = heading.removeprefix('  File "').rpartition('", line ')
         # A stripped module has no names of functions.
         code = object_new(FrameCode, rest.partition(", in ")[2] or "?", None, file)
-        return object_new(Frame, code, self.tb_lineno)
+        return object_new(Frame, code, self.tb_lineno, source.strip())
 
 
 def traceback_of(exception: Any) -> Any:
@@ -43,6 +43,11 @@ def set_traceback(exception: Any, value: Any) -> None:
         exception._trace = value._sites
     else:
         type_error("__traceback__ must be a traceback or None")
+
+
+def source_of_frame(frame: Any) -> str:
+    """The text of the line that a frame is at, which a stripped module lacks."""
+    return frame._frame_source if has_type(frame, Frame) else ""
 
 
 def unknown_of_frame(name: str) -> NoReturn:
@@ -59,6 +64,7 @@ def known_of_frame(value: Any, name: str) -> Any:
 class Frame:
     _frame_code: Any
     _frame_line: Any
+    _frame_source: str
 
     @getter
     def f_code(self) -> Any:

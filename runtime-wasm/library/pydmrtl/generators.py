@@ -181,7 +181,7 @@ def generator_code(generator: Any) -> Any:
 def generator_frame(generator: Any) -> Any:
     if int_eq(generator._generator_state, FINISHED):
         return None
-    return object_new(Frame, generator_code(generator), None)
+    return object_new(Frame, generator_code(generator), None, "")
 
 
 @inline

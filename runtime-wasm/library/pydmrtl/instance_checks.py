@@ -27,6 +27,11 @@ classes_may_lie = False
 """The linker sets this if one of the program's classes defines `__class__`."""
 
 
+def let_classes_lie() -> None:
+    global classes_may_lie
+    classes_may_lie = True
+
+
 @inline
 def is_or_claims_instance(value: Any, cls: Any) -> bool:
     global classes_may_lie

@@ -18,7 +18,18 @@ CAUSE_LINK = "\nThe above exception was the direct cause of the following except
 CONTEXT_LINK = "\nDuring handling of the above exception, another exception occurred:\n\n"
 
 
+exit_hook: Any = None
+"""Runs what `atexit` has registered."""
+
+
+def set_exit_hook(hook: Any) -> None:
+    global exit_hook
+    exit_hook = hook
+
+
 def finish_program() -> None:
+    if exit_hook is not None:
+        exit_hook()
     run_finalizers()
     flush_streams()
 
@@ -33,16 +44,13 @@ def report_uncaught() -> NoReturn:
     exception = catch()
     if is_instance(exception, SystemExit):
         code = exception.code
-        run_finalizers()
-        flush_streams()
-        if code is None:
-            process_exit(0)
-        if is_instance(code, int):
-            process_exit(as_int(code) & 0xFF)
+        if code is None or is_instance(code, int):
+            finish_program()
+            process_exit(0 if code is None else as_int(code) & 0xFF)
         stream_write(STDERR, f"{to_str(code)}\n")
     else:
         write_chain(exception, None)
-        run_finalizers()
+    finish_program()
     process_exit(1)
 
 

@@ -29,16 +29,15 @@ static STACK: Global<[u32; STACK_OBJECTS]> = Global::new([0; STACK_OBJECTS]);
 static OVERFLOWED: Global<bool> = Global::new(false);
 /// The words that this collection has traced, headers included.
 static WORK: Global<u32> = Global::new(0);
+/// Where the shadow stack ended at the last collection.
+static SHADOW_TOP: Global<u32> = Global::new(0);
 
 #[unsafe(no_mangle)]
 pub extern "C" fn collect(shadow_top: u32) -> i32 {
     sweep::finish();
     shadow_trim(shadow_top);
-    WORK.set(0);
-    mark_roots(shadow_top);
-    while OVERFLOWED.replace(false) {
-        trace_pending();
-    }
+    SHADOW_TOP.set(shadow_top);
+    mark_again();
     class::forget_lookups();
     let kept_pages = sweep::begin();
 
@@ -59,6 +58,16 @@ pub extern "C" fn shadow_trim(shadow_top: u32) {
         zeros = if load::<u64>(slot) == 0 { zeros + 1 } else { 0 };
         memory::store(slot, 0_u64);
         slot += 8;
+    }
+}
+
+/// Marks from the roots that the last collection had. No object may be marked yet.
+#[inline(never)]
+pub(super) fn mark_again() {
+    WORK.set(0);
+    mark_roots(SHADOW_TOP.get());
+    while OVERFLOWED.replace(false) {
+        trace_pending();
     }
 }
 
@@ -99,7 +108,7 @@ fn mark_root(object: u32) {
 }
 
 /// The distance between the objects that start in a page; 0 if none does.
-fn object_bytes(page: u32) -> u32 {
+pub(super) fn object_bytes(page: u32) -> u32 {
     match pages::entry(page) & pages::USE {
         pages::TAIL => 0,
         pages::LARGE => pages::BYTES,

@@ -4,6 +4,7 @@
 
 mod collect;
 mod pages;
+mod reachability;
 mod sweep;
 
 pub use collect::{INPUT_ROOT, TRACE_ROOT};

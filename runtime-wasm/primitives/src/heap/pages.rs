@@ -69,6 +69,11 @@ pub fn set_entry(page: u32, entry: u8) {
     memory::store(TABLE.get() + page, entry);
 }
 
+/// The number of pages that are not free.
+pub fn used() -> u32 {
+    END.get() - FIRST.get() - FREE_COUNT.get()
+}
+
 pub fn release(page: u32) {
     set_entry(page, FREE);
     FREE_COUNT.set(FREE_COUNT.get() + 1);
