@@ -8,6 +8,8 @@ use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, ValueEnum};
 use pydm_wasm_core::{Stage, optional_passes};
 
+use crate::grants::Grants;
+
 const EXIT_STATUSES: &str = "\
 Exit status:
   1    the program raised an exception that it did not catch
@@ -56,6 +58,8 @@ pub struct Run {
     pub search: Search,
     #[command(flatten)]
     pub optimization: Optimization,
+    #[command(flatten)]
+    pub grants: Grants,
     /// Call this function with ARGS, which are Python literals, and print the repr of its result
     #[arg(long, value_name = "NAME")]
     pub invoke: Option<String>,

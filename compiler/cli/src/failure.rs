@@ -48,7 +48,9 @@ impl Failure {
         match error {
             Error::Module(_) | Error::Trap(_) if compiled_here => Self::internal(message),
             Error::Trap(_) | Error::Host(_) => Self::new(INTERNAL, message),
-            Error::Module(_) | Error::NoEntry { .. } | Error::MemoryLimit { .. } => Self::input(message),
+            Error::Module(_) | Error::NoEntry { .. } | Error::MemoryLimit { .. } | Error::Folder { .. } => {
+                Self::input(message)
+            }
         }
     }
 

@@ -5,6 +5,7 @@
 mod arguments;
 mod failure;
 mod files;
+mod grants;
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::path::Path;
@@ -114,6 +115,8 @@ fn run(command: &Run) -> Result<u8, Failure> {
     let mut options = pydm_wasm_host::Options::default();
     options.arguments = argv.map(|argument| argument.as_encoded_bytes().to_vec()).collect();
     options.invoke = command.invoke.clone();
+    options.inherits_streams = true;
+    command.grants.apply(&mut options);
     options.max_memory = command.max_memory;
     options.gc_stress = command.gc_stress;
     options.quick_start = command.optimization.is_off();

@@ -1,6 +1,7 @@
 //! Why a module did not run to its end.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use wasmtime::WasmBacktrace;
 
@@ -12,6 +13,8 @@ pub enum Error {
     NoEntry { wanted: Option<String>, available: Vec<String> },
     /// The module starts with this many bytes of memory, which the limit does not allow.
     MemoryLimit { needed: u64 },
+    /// A folder that was to be granted cannot be opened.
+    Folder { path: PathBuf, reason: String },
     /// The module trapped, which no compiled Python program should.
     Trap(String),
     /// This machine could not provide what wasmtime needs.
@@ -53,6 +56,7 @@ impl fmt::Display for Error {
             Self::MemoryLimit { needed } => {
                 write!(out, "the module needs {} MiB to start, more than the memory limit", needed.div_ceil(1 << 20))
             }
+            Self::Folder { path, reason } => write!(out, "cannot grant the folder {}: {reason}", path.display()),
             Self::Trap(reason) | Self::Host(reason) => out.write_str(reason),
         }
     }

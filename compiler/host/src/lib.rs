@@ -5,6 +5,8 @@
 mod error;
 mod wasi;
 
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::{panic, thread};
 
 use pydm_wasm_runtime::abi;
@@ -28,6 +30,12 @@ const PAGE_BYTES: u64 = 1 << 16;
 pub struct Options {
     /// The module's argv, starting with the program's name.
     pub arguments: Vec<Vec<u8>>,
+    /// The folders in which the module may read and write. It sees no other file.
+    pub folders: Vec<PathBuf>,
+    /// The module's whole environment, as names and values.
+    pub environment: Vec<(OsString, OsString)>,
+    /// The streams are [`Streams::inherit`], so the module may ask whether each is a terminal or a file.
+    pub inherits_streams: bool,
     /// Call this entry point, which reads its arguments from argv, instead of running the program.
     pub invoke: Option<String>,
     /// The most bytes that linear memory may grow to.
@@ -77,7 +85,7 @@ fn run_on_this_stack(wasm: &[u8], options: &Options, streams: Streams, wasm_stac
         }
         limits = limits.memory_size(limit);
     }
-    let mut store = Store::new(&engine, wasi::State::new(options.arguments.clone(), streams, limits.build()));
+    let mut store = Store::new(&engine, wasi::State::new(options, streams, limits.build())?);
     store.limiter(|state| &mut state.limits);
 
     let mut linker = Linker::new(&engine);

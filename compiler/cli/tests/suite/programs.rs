@@ -51,7 +51,7 @@ fn check(program: &Path, route: Route) -> Verdict {
     let expected = fs::read_to_string(&expected).map_err(|error| format!("{}: {error}", expected.display()))?;
     let scratch = Scratch::new(&[])?;
     let mut run = scratch.pydm_wasm();
-    run.args(["run", "--timeout", "120"]).stdin(stdin_from(&program.with_extension("in")));
+    run.args(["run", "--timeout", "120", "--dir", "."]).stdin(stdin_from(&program.with_extension("in")));
     match route {
         Route::Direct(flags) => run.args(flags).arg(program),
         Route::Through(stage) => {
