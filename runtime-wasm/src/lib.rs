@@ -2,6 +2,8 @@
 
 pub mod abi;
 mod gather;
+#[doc(hidden)]
+pub mod regex;
 
 use std::path::Path;
 use std::sync::OnceLock;

@@ -102,6 +102,21 @@ def encode_mapping(convert: Callable[[str], str]) -> tuple[list[str], list[str]]
     return [run.encoded() for run in runs], expansions
 
 
+def odd_cases() -> list[str]:
+    """`re` takes characters for equal if their lower-case forms have one upper case.
+
+    Most such families are a lower-case letter and its capital. This pairs each further member with that letter.
+    """
+    families: dict[str, list[str]] = {}
+    for character in filter(is_cased, CHARACTERS):
+        families.setdefault(character.lower()[0].upper(), []).append(character)
+    pairs = []
+    for capital, members in families.items():
+        lower = capital.lower() if len(capital) == 1 else members[0].lower()
+        pairs += [(ord(member), ord(lower)) for member in members if member not in (lower, capital)]
+    return [f"[{odd},{lower}]" for odd, lower in sorted(pairs)]
+
+
 def static(name: str, item_type: str, items: list[str]) -> str:
     body = textwrap.fill(", ".join(items) + ",", 120, initial_indent="    ", subsequent_indent="    ")
     return f"\n#[rustfmt::skip]\npub static {name}: [{item_type}; {len(items)}] = [\n{body}\n];\n"
@@ -117,6 +132,7 @@ def main() -> None:
         runs, expansions = encode_mapping(convert)
         text += static(f"{name}_RUNS", "[i32; 2]", runs)
         text += static(f"{name}_EXPANSIONS", "[u16; 4]", expansions)
+    text += static("ODD_CASES", "[u16; 2]", odd_cases())
     OUTPUT.write_text(text)
 
 

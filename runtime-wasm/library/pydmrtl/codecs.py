@@ -186,3 +186,8 @@ def cannot_decode(data: bytes, codec: Small, errors: str, failure: Small) -> NoR
         raise UnicodeDecodeError("ascii", data, start, stop, "ordinal not in range(128)")
     reason = ("invalid start byte", "invalid continuation byte", "unexpected end of data")[failure & 3]
     raise UnicodeDecodeError("utf-8", data, start, stop, reason)
+
+
+def character_named(name: str) -> str:
+    """What a `\\N{name}` escape that is read at run time stands for; empty if there is no such name."""
+    not_implemented(f"the escape \\N{{{name}}} is not supported here")

@@ -19,6 +19,7 @@ pub mod list;
 pub mod memory;
 mod numbers;
 mod process;
+mod regex;
 pub mod set;
 mod stream;
 pub mod text;

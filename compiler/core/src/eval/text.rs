@@ -1,6 +1,6 @@
 //! Folds the primitives on text. Those that need Unicode's tables fold only for ASCII.
 
-use pydm_wasm_runtime::abi;
+use pydm_wasm_runtime::{abi, regex};
 
 use crate::ir::{Const, Heap};
 
@@ -109,6 +109,17 @@ fn ascii_change(name: &str, text: &str) -> Option<String> {
     })
 }
 
+/// The bytes of the program. A pattern with an error, or that needs Unicode's tables, is left for run time.
+fn compiled_regex(pattern: &[u32], flags: u32, named: &[u32]) -> Option<Vec<u32>> {
+    let source = regex::Source { pattern, flags, named, is_identifier: |_, _| false, is_alpha: |_| false };
+    let mut code = vec![0; 4 * source.likely_words()];
+    let mut levels = vec![regex::Level::default(); source.most_groups()];
+    let mut captures = vec![regex::Capture::default(); source.most_groups()];
+    let mut work = regex::Workspace { code: &mut code, levels: &mut levels, captures: &mut captures };
+    let length = regex::compile(source, &mut work).ok()?;
+    Some(code[..length].iter().flat_map(|word| word.to_le_bytes()).map(u32::from).collect())
+}
+
 /// The result of a primitive on text, or `None` if it is not known.
 pub fn primitive(heap: &mut Heap, name: &str, args: &[Const]) -> Option<Const> {
     use Const::{Bool, Bytes, Int, Str};
@@ -121,6 +132,10 @@ pub fn primitive(heap: &mut Heap, name: &str, args: &[Const]) -> Option<Const> {
         ("str_isascii", &[Str(a)]) => return Some(Bool(is_ascii(heap, a))),
         ("bytes_as_latin1", &[Bytes(a)]) => return Some(Str(a)),
         ("latin1_as_bytes", &[Str(a)]) => return Some(Bytes(a)),
+        ("regex_compile", &[Str(pattern), Int(flags), Str(named)]) => {
+            let program = compiled_regex(heap.units(pattern), u32::try_from(flags).ok()?, heap.units(named))?;
+            return Some(Bytes(heap.intern_units(&program)));
+        }
         ("str_from_char", &[Int(point)]) => vec![u32::try_from(point).ok()?],
         ("str_slice", &[Str(a), Int(start), Int(stop)]) => {
             heap.units(a).get(usize::try_from(start).ok()?..usize::try_from(stop).ok()?)?.to_vec()

@@ -6,6 +6,7 @@ mod codecs;
 mod concat;
 mod escape;
 mod format;
+mod json;
 mod search;
 pub mod unicode;
 mod units;

@@ -41,7 +41,7 @@ impl<'a> Units<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn address(self, index: u32) -> u32 {
+    pub fn address(self, index: u32) -> u32 {
         self.data + index * self.width
     }
 

@@ -13,6 +13,7 @@ const IF_LOWER: i64 = 2;
 const IF_FIRST: i64 = 4;
 const AT_WORD_START: i64 = 8;
 
+const DOTTED_CAPITAL_I: u32 = 0x130;
 const CAPITAL_SIGMA: u32 = 0x3a3;
 const FINAL_SIGMA: u32 = 0x3c2;
 
@@ -39,14 +40,33 @@ impl Mapping {
         {
             return parts.iter().filter(|&&part| part != 0).for_each(|&part| out.push(part.into()));
         }
-        let point = point as i32;
-        let after = self.runs.partition_point(|run| run[0] >> 8 <= point);
-        let delta = self.runs.get(after.wrapping_sub(1)).map_or(0, |&[range, change]| {
-            let offset = point - (range >> 8);
-            if offset <= range & 0xff && offset & change & 1 == 0 { change >> 1 } else { 0 }
-        });
-        out.push((point + delta) as u32);
+        out.push(shifted(self.runs, point));
     }
+}
+
+#[inline(never)]
+fn shifted(runs: &[[i32; 2]], point: u32) -> u32 {
+    let point = point as i32;
+    let after = runs.partition_point(|run| run[0] >> 8 <= point);
+    let delta = runs.get(after.wrapping_sub(1)).map_or(0, |&[range, change]| {
+        let offset = point - (range >> 8);
+        if offset <= range & 0xff && offset & change & 1 == 0 { change >> 1 } else { 0 }
+    });
+    (point + delta) as u32
+}
+
+/// The first character of the lower-case form.
+pub fn simple_lower(point: u32) -> u32 {
+    if point == DOTTED_CAPITAL_I { b'i'.into() } else { shifted(&tables::LOWER_RUNS, point) }
+}
+
+/// Tests the characters that a regular expression takes for this one when it ignores case.
+pub fn any_other_case(point: u32, test: impl Fn(u32) -> bool) -> bool {
+    let odd = tables::ODD_CASES.iter().map(|pair| pair.map(u32::from));
+    let lower = odd.clone().find(|pair| pair[0] == point).map_or_else(|| simple_lower(point), |pair| pair[1]);
+    test(lower)
+        || test(shifted(&tables::UPPER_RUNS, lower))
+        || odd.filter(|pair| pair[1] == lower).any(|pair| test(pair[0]))
 }
 
 /// Whether the first of these characters that case does not ignore is cased.

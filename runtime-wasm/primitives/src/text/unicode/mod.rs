@@ -7,6 +7,8 @@ mod case;
 mod classes;
 mod tables;
 
+pub use case::{any_other_case, simple_lower};
+
 use crate::memory::{self, Global};
 
 /// Consecutive code points that are all inside a set, or all outside it.
@@ -79,6 +81,11 @@ pub fn is_uppercase(point: u32) -> bool {
 /// Lower, upper or title case.
 pub fn is_cased(point: u32) -> bool {
     has_property(point, u8::is_ascii_alphabetic, &tables::CASED)
+}
+
+/// Whether a character beyond ASCII can be at this place in an identifier.
+pub fn is_identifier(point: u32, is_first: bool) -> bool {
+    contains(if is_first { &tables::IDENTIFIER_START } else { &tables::IDENTIFIER_CONTINUE }, point)
 }
 
 /// The value of a decimal digit of any script.
