@@ -242,6 +242,10 @@ pub mod signature {
     pub const VAR_POSITIONAL: i64 = 1;
     pub const VAR_KEYWORD: i64 = 2;
     pub const CAPTURES: i64 = 4;
+    pub const YIELDS: i64 = 8;
+    pub const ASYNC: i64 = 16;
+    /// The bits of `FLAGS` from this one up hold the line of the definition.
+    pub const LINE_SHIFT: u32 = 8;
 }
 
 /// Word indices in a generator or coroutine. Its saved values follow.

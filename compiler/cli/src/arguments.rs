@@ -78,7 +78,7 @@ pub struct Run {
 
 #[derive(Args)]
 pub struct Check {
-    /// .py or .mlir files
+    /// .py or .mlir files, or folders of Python files
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
@@ -93,6 +93,9 @@ pub struct Search {
     /// Look for imported modules in this folder too, after the program's own
     #[arg(short = 'I', value_name = "DIR")]
     pub folders: Vec<PathBuf>,
+    /// Import only from the library and the -I folders: read no file beside FILE, and no virtual environment
+    #[arg(long, conflicts_with = "by_name")]
+    pub isolated: bool,
 }
 
 #[derive(Args)]

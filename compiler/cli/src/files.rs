@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use pydm_wasm_core::{Source, Sources};
 
 use crate::arguments::Search;
+use crate::environment::Environment;
 use crate::failure::Failure;
+use crate::roots::Roots;
 
 /// A main file, and the folders in which its imports are found.
 pub struct Program {
@@ -15,7 +17,8 @@ pub struct Program {
     pub path: PathBuf,
     /// Empty unless the main file was named as a module of a package.
     pub package: String,
-    folders: Vec<PathBuf>,
+    folders: Roots,
+    environment: Environment,
 }
 
 impl Program {
@@ -24,15 +27,37 @@ impl Program {
             return Err(Failure::input(format_args!("-I {}: there is no such folder", folder.display())));
         }
         let own = given.parent().filter(|_| !search.by_name).map(PathBuf::from).unwrap_or_default();
-        let folders: Vec<_> = std::iter::once(own).chain(search.folders.iter().cloned()).collect();
+        let own = Some(own).filter(|_| !search.isolated);
+        let folders = Roots::new(own.into_iter().chain(search.folders.iter().cloned()).collect());
+        let environment = if search.isolated { Environment::default() } else { Environment::active() };
         let (path, package) = if search.by_name {
-            find_module(&given.to_string_lossy(), &folders)?
+            find_module(&given.to_string_lossy(), &[folders.all(), environment.roots.all()].concat())?
         } else {
             (given.into(), String::new())
         };
         let main = read_source(&path)
             .map_err(|error| Failure::input(format_args!("cannot read {}: {error}", path.display())))?;
-        Ok(Self { main, path, package, folders })
+        Ok(Self { main, path, package, folders, environment })
+    }
+
+    /// Reads a file of a project as the module that it is: if its folder is a package, imports start above that.
+    pub fn read_in_project(file: &Path, project: &Path, search: &Search) -> Result<Self, Failure> {
+        let mut program = Self::read(file, search)?;
+        let own = std::path::absolute(file).ok().and_then(|file| Some(file.parent()?.to_owned())).unwrap_or_default();
+        let packages = own.ancestors().take_while(|folder| folder.join("__init__.py").is_file());
+        let mut names: Vec<_> = packages.filter_map(|folder| folder.file_name()?.to_str()).collect();
+        names.reverse();
+        program.package = names.join(".");
+        if !search.isolated {
+            let above = |folder: PathBuf, _| match folder.file_name() {
+                Some(_) => folder.parent().map(PathBuf::from).unwrap_or_default(),
+                None => folder.join(".."),
+            };
+            let top = names.iter().fold(file.parent().map(PathBuf::from).unwrap_or_default(), above);
+            let folders = [top, project.into(), project.join("src")];
+            program.folders = Roots::new([&folders[..], &search.folders].concat());
+        }
+        Ok(program)
     }
 
     /// Whether the file is a built module rather than source.
@@ -47,15 +72,20 @@ impl Sources for Program {
     }
 
     fn sibling(&self, path: &str) -> Option<Source> {
-        // The first folder that has a top-level module or package supplies all of it.
-        let top = path.split(['/', '.']).next()?;
-        let has_top = |folder: &&PathBuf| {
-            [format!("{top}/__init__.py"), format!("{top}.py")].iter().any(|file| folder.join(file).is_file())
-        };
-        match self.folders.iter().find(has_top) {
-            Some(folder) => read_source(&folder.join(path)).ok(),
-            None => self.folders.iter().find_map(|folder| read_source(&folder.join(path)).ok()),
-        }
+        read_source(&self.folders.file(path)?).ok()
+    }
+
+    fn installed(&self, path: &str) -> Option<Source> {
+        // The name does not say where the environment is, so that a module is the same wherever it is built.
+        Some(Source { name: format!("site-packages/{path}"), bytes: fs::read(self.environment.file(path)?).ok()? })
+    }
+
+    fn has_folder(&self, path: &str) -> bool {
+        self.folders.has_folder(path) || self.environment.roots.has_folder(path)
+    }
+
+    fn extension(&self, path: &str) -> Option<String> {
+        self.folders.extension(path).or_else(|| self.environment.extension(path))
     }
 }
 

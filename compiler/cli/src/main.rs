@@ -3,9 +3,12 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod check;
+mod environment;
 mod failure;
 mod files;
 mod grants;
+mod roots;
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::path::Path;
@@ -18,7 +21,7 @@ use clap::Parser;
 use pydm_wasm_core::{Options, Sources, Stage};
 use pydm_wasm_host::Streams;
 
-use arguments::{Build, Check, Command, Run};
+use arguments::{Build, Command, Run};
 use failure::Failure;
 use files::Program;
 
@@ -41,7 +44,7 @@ fn main() -> ExitCode {
     ExitCode::from(match Command::parse() {
         Command::Build(command) => supervise(None, move || build(&command)),
         Command::Run(command) => supervise(command.timeout, move || run(&command)),
-        Command::Check(command) => check(command),
+        Command::Check(command) => supervise(None, move || Ok(check::check(&command))),
     })
 }
 
@@ -126,17 +129,4 @@ fn run(command: &Run) -> Result<u8, Failure> {
         Ok(status) => Ok(status as u8),
         Err(error) => Err(Failure::running(&command.file, &error, compiled.is_some())),
     }
-}
-
-/// Checks every file, and gives the gravest status.
-fn check(command: Check) -> u8 {
-    let statuses = command.files.into_iter().map(|file| {
-        let search = command.search.clone();
-        supervise(None, move || {
-            let mut options = Options::default();
-            options.stage = Stage::Linked;
-            compile(&Program::read(&file, &search)?, options).map(|_| 0)
-        })
-    });
-    statuses.max().unwrap_or(0)
 }

@@ -39,6 +39,21 @@ pub trait Sources {
     /// A file beside the main one, such as `util.py` or `pkg/__init__.py`.
     fn sibling(&self, path: &str) -> Option<Source>;
 
+    /// Like `sibling`, for the packages that are installed. The library's modules come before them.
+    fn installed(&self, _path: &str) -> Option<Source> {
+        None
+    }
+
+    /// Whether Python files lie in a folder such as `pkg/plugins`, which makes it a namespace package.
+    fn has_folder(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// The file of the C extension at a path such as `pkg/_speedups`.
+    fn extension(&self, _path: &str) -> Option<String> {
+        None
+    }
+
     /// A file of the library's modules, such as `modules/math.py`. The playground fetches them on demand.
     #[doc(hidden)]
     fn library(&self, path: &str) -> Option<Cow<'static, str>> {

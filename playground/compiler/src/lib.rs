@@ -49,6 +49,10 @@ impl Sources for Program {
     fn sibling(&self, path: &str) -> Option<Source> {
         self.siblings.iter().chain([&self.main]).find(|source| source.name == path).cloned()
     }
+
+    fn has_folder(&self, path: &str) -> bool {
+        self.siblings.iter().any(|source| source.name.strip_prefix(path).is_some_and(|rest| rest.starts_with('/')))
+    }
 }
 
 #[wasm_bindgen(getter_with_clone)]

@@ -1,18 +1,14 @@
 """Streams, and their abstract base classes."""
 
-from abc import ABCMeta
-
 from _io import (
-    DEFAULT_BUFFER_SIZE,
     BytesIO,
-    IncrementalNewlineDecoder,
     StringIO,
-    UnsupportedOperation,
     _BufferedIOBase,
     _IOBase,
     _RawIOBase,
     _TextIOBase,
 )
+from abc import ABCMeta
 
 from pydmrtl.streams import BinaryReader, BinaryWriter, TextStream
 

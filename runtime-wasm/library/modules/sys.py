@@ -7,8 +7,11 @@ from typing import Any, NoReturn
 
 from pydmrtl.codecs import decode_utf8
 from pydmrtl.errors import type_error, type_name
+from pydmrtl.frames import running_frame
 from pydmrtl.intrinsics import has_type, is_instance
 from pydmrtl.markers import keyed
+from pydmrtl.module_table import MODULE_TABLE
+from pydmrtl.module_table import meta_path as _meta_path
 from pydmrtl.number_text import get_int_digit_limit, set_int_digit_limit
 from pydmrtl.primitives.system import argument_at, argument_count
 from pydmrtl.raising import handled_exception
@@ -29,6 +32,7 @@ float_repr_style = "short"
 hexversion = 0x030E00F0
 maxsize = 0x7FFF_FFFF_FFFF_FFFF
 maxunicode = 0x10FFFF
+modules = MODULE_TABLE
 platform = "wasi"
 version = "3.14.0 (pydm-wasm)"
 
@@ -42,6 +46,8 @@ def __getattr__(name: str) -> Any:
     if name == "path":
         path = []
         return path
+    if name == "meta_path":
+        return _meta_path()
     if name == "implementation":
         from _sysinfo import implementation  # type: ignore[import-not-found]
 
@@ -85,6 +91,17 @@ def exc_info() -> tuple[Any, Any, Any]:
     if error is None:
         return None, None, None
     return type(error), error, error.__traceback__
+
+
+def _getframe(depth: int = 0, /) -> Any:
+    return running_frame(depth)
+
+
+def _getframemodulename(depth: int = 0) -> Any:
+    try:
+        return running_frame(depth).f_globals["__name__"]
+    except ValueError:
+        return None
 
 
 def getrecursionlimit() -> int:

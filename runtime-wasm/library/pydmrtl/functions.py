@@ -14,11 +14,16 @@ from .intrinsics import (
     object_new,
 )
 from .markers import Small, builtin, getter, inline, keyed
+from .module_dict import ModuleDict
+from .module_table import linked_module, variable_of_module
 from .objects import address_text
 from .operators import hash_of
 from .primitives.system import address_of
 
 CAPTURES_CELLS = 4
+CODE_YIELDS = 8
+CODE_ASYNC = 16
+CODE_LINE_SHIFT = 8
 
 
 @builtin("code", public=False, final=True)
@@ -61,15 +66,19 @@ class Code:
 
     @getter
     def co_flags(self) -> Any:
-        not_implemented("co_flags is not supported")
+        """CPython's `CO_` flags for the parameters and the kind of function."""
+        own = self._code_flags
+        kind = (0x200 if own & CODE_YIELDS else 0x80) if own & CODE_ASYNC else 0x20 if own & CODE_YIELDS else 0
+        return 3 | (own & 3) << 2 | kind
 
     @getter
     def co_filename(self) -> Any:
-        not_implemented("co_filename is not supported")
+        file = variable_of_module(self._code_module, "__file__")
+        return f"<{self._code_module}>" if file is UNBOUND else file
 
     @getter
-    def co_firstlineno(self) -> Any:
-        not_implemented("co_firstlineno is not supported")
+    def co_firstlineno(self) -> int:
+        return self._code_flags >> CODE_LINE_SHIFT
 
     @getter
     def co_freevars(self) -> Any:
@@ -231,13 +240,16 @@ class Function:
 
     @getter
     def __globals__(self) -> Any:
-        not_implemented("__globals__ is not supported")
+        module = linked_module(self._function_code._code_module)
+        if module is UNBOUND:
+            not_implemented("__globals__ is not supported for a function of the library")
+        return object_new(ModuleDict, module)
 
     @getter
     def __closure__(self) -> Any:
         cells = function_attribute(self, "__closure__", None)
         if cells is None and self._function_code._code_flags & CAPTURES_CELLS:
-            not_implemented("__closure__ is supported only in the file that defines the function")
+            not_implemented("__closure__ is not supported for a function of the library")
         return cells
 
     @getter

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 from .attributes import get_attr_or_unbound
 from .calls import call_special, has_special
 from .errors import runtime_error, type_error, type_error_about, type_name, value_error
-from .frames import Frame, FrameCode, set_traceback, unknown_of_frame
+from .frames import FrameCode, set_traceback, suspended_frame, unknown_of_frame
 from .generics import generic_alias
 from .intrinsics import UNBOUND, generator_resume, has_type, int_eq, int_lt, is_instance, is_subtype, object_new
 from .iteration import BuiltinIterator, get_iter, iter_next
@@ -174,14 +174,13 @@ class CoroutineWrapper:
 
 
 def generator_code(generator: Any) -> Any:
-    qualname = generator._generator_qualname
-    return object_new(FrameCode, qualname.rpartition(".")[2], qualname, None)
+    return object_new(FrameCode, suspended_frame(generator._generator_qualname))
 
 
 def generator_frame(generator: Any) -> Any:
     if int_eq(generator._generator_state, FINISHED):
         return None
-    return object_new(Frame, generator_code(generator), None, "")
+    return suspended_frame(generator._generator_qualname)
 
 
 @inline

@@ -20,6 +20,7 @@ class ModuleDict:
             key_error(name)
         return value
 
+    @keyed("name")
     def __setitem__(self, name: Any, value: Any, /) -> None:
         if not is_instance(name, str):
             not_implemented("a global whose name is not a str is not supported")
@@ -28,6 +29,7 @@ class ModuleDict:
     def __delitem__(self, name: Any, /) -> None:
         self.pop(name)
 
+    @keyed("name")
     def __contains__(self, name: Any, /) -> bool:
         return viewed_variable(self, name) is not UNBOUND
 
@@ -60,10 +62,12 @@ class ModuleDict:
     def items(self) -> Any:
         return self.copy().items()
 
+    @keyed("name")
     def get(self, name: Any, default: Any = None, /) -> Any:
         value = viewed_variable(self, name)
         return default if value is UNBOUND else value
 
+    @keyed("name")
     def setdefault(self, name: Any, default: Any = None, /) -> Any:
         if name not in self:
             self[name] = default

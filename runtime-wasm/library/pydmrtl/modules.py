@@ -2,26 +2,35 @@
 
 from typing import Any, NoReturn
 
-from .attributes import attribute_name, get_attr_or_unbound, object_lookup
-from .errors import attribute_error
+from .attributes import attribute_name, descriptor_set, get_attr, get_attr_or_unbound, is_data_descriptor, object_lookup
+from .errors import attribute_error, not_implemented, type_error, type_name
 from .functions import Cell
-from .intrinsics import UNBOUND, has_type, invoke, name_get, name_set, object_new
+from .intrinsics import UNBOUND, has_type, invoke, is_instance, name_get, name_set, object_new, type_lookup, type_of
 from .markers import builtin, getter, inline, keyed, outline
 from .module_dict import ModuleDict
+from .strings import as_str
 
 
-@builtin("module", public=False, final=True)
+@builtin("module", public=False)
 class Module:
     _module_name: str
     _module_cells: dict[str, Any]
     _module_body: Any
     _module_started: Any
+    """A cell: False, then True once the body has started. See `import_module` for the rest."""
 
-    def __new__(cls, name: str, doc: Any = None) -> Any:
-        module = object_new(Module, name, {}, None, object_new(Cell, True))
-        bind_variable(module, "__name__", name)
-        bind_variable(module, "__doc__", doc)
-        return module
+    def __new__(cls, /, *args: Any, **kwargs: Any) -> Any:
+        return object_new(cls, "?", {}, None, object_new(Cell, True))
+
+    def __init__(self, name: Any, doc: Any = None) -> None:
+        if not is_instance(name, str):
+            type_error(f"module() argument 'name' must be str, not {type_name(name)}")
+        self._module_name = as_str(name)
+        bind_variable(self, "__name__", name)
+        bind_variable(self, "__doc__", doc)
+        bind_variable(self, "__package__", None)
+        bind_variable(self, "__loader__", None)
+        bind_variable(self, "__spec__", None)
 
     @inline
     @keyed("name")
@@ -39,6 +48,12 @@ class Module:
 
     @keyed("name")
     def __setattr__(self, name: str, value: Any, /) -> None:
+        if not has_type(self, Module):
+            found = type_lookup(type_of(self), name)
+            if found is not UNBOUND and is_data_descriptor(found):
+                return descriptor_set(found, self, value)
+        if name == "__class__":
+            not_implemented("assigning __class__ is not supported")
         bind_variable(self, attribute_name(name), value)
 
     @keyed("name")
@@ -88,6 +103,7 @@ def no_module_attribute(module: str, name: str) -> NoReturn:
 
 
 def import_module(module: Any) -> Any:
+    """`sys.modules` may hold something else in its place, as a tuple of one, or have dropped it, as None."""
     started = module._module_started
     if started._contents is False:
         started._contents = True
@@ -96,6 +112,14 @@ def import_module(module: Any) -> Any:
         except BaseException:
             started._contents = False
             raise
+    state = started._contents
+    if state is None:
+        started._contents = True
+    elif has_type(state, tuple):
+        if state[0] is None:
+            name = module._module_name
+            import_refused(name, f"import of {name} halted; None in sys.modules")
+        return state[0]
     return module
 
 
@@ -104,8 +128,18 @@ def import_failed(name: str) -> NoReturn:
     raise ModuleNotFoundError(f"No module named '{name}'", name=name)
 
 
+@outline
+def import_refused(name: str, message: str) -> NoReturn:
+    raise ModuleNotFoundError(message, name=name)
+
+
 @keyed("name")
 def import_from(module: Any, name: str) -> Any:
+    if not is_instance(module, Module):
+        value = get_attr_or_unbound(module, name)
+        if value is UNBOUND:
+            cannot_import(name, "<unknown module name>", "unknown location")
+        return value
     value = module_variable(module, name)
     if value is UNBOUND:
         value = get_attr_or_unbound(module, name)
@@ -115,12 +149,23 @@ def import_from(module: Any, name: str) -> Any:
     return value
 
 
+@keyed("name")
+def member_or_child(package: Any, name: str, child: Any) -> Any:
+    value = module_variable(package, name) if is_instance(package, Module) else get_attr_or_unbound(package, name)
+    return child if value is UNBOUND else value
+
+
 @outline
 def cannot_import(name: str, module: str, file: str) -> NoReturn:
     raise ImportError(f"cannot import name '{name}' from '{module}' ({file})", name=module)
 
 
 def import_star(module: Any, into: Any) -> None:
+    if not has_type(module, Module):
+        listed = get_attr_or_unbound(module, "__all__")
+        for name in [name for name in module.__dict__ if name[:1] != "_"] if listed is UNBOUND else listed:
+            bind_variable(into, attribute_name(name), get_attr(module, attribute_name(name)))
+        return
     names = module_variable(module, "__all__")
     if names is UNBOUND:
         names = [name for name in module_names(module) if name[:1] != "_"]
@@ -133,6 +178,13 @@ def import_star(module: Any, into: Any) -> None:
                 no_module_attribute(module._module_name, name)
             value = fallback(name)
         bind_variable(into, attribute_name(name), value)
+
+
+def adopt_class(made: Any, module: Any) -> None:
+    """Gives what a call such as `namedtuple(...)` made to the calling module, unless it was told of another."""
+    owner = get_attr_or_unbound(made, "__module__")
+    if has_type(owner, str) and owner == "__main__":
+        made.__module__ = module
 
 
 @inline

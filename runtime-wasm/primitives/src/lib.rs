@@ -9,6 +9,7 @@
 pub mod abi;
 mod bind;
 mod boot;
+mod call_stack;
 mod class;
 pub mod dict;
 mod failure;

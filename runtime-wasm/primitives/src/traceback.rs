@@ -115,3 +115,25 @@ pub extern "C" fn trace_format(trace: Value) -> Value {
 pub extern "C" fn trace_line(trace: Value, index: i64) -> i64 {
     Site::at(Str(trace), index as u32).get(site::LINE).into()
 }
+
+fn site_text(trace: Value, index: i64, field: u32) -> Value {
+    match Site::at(Str(trace), index as u32).get(field) {
+        0 => Str::empty().value(),
+        text => Str::at(text).value(),
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn trace_file(trace: Value, index: i64) -> Value {
+    site_text(trace, index, site::FILE)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn trace_function(trace: Value, index: i64) -> Value {
+    site_text(trace, index, site::FUNCTION)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn trace_source(trace: Value, index: i64) -> Value {
+    site_text(trace, index, site::TEXT)
+}

@@ -3,6 +3,7 @@
 //! `syntax` gives a tree, `scopes` resolves its names and `build` makes functions of it. `program` does that
 //! for the user's modules, and `library` for each part of the library when linking asks for it.
 
+mod blockers;
 mod build;
 mod finder;
 mod library;

@@ -6,13 +6,13 @@ use indexmap::IndexMap;
 use rustpython_parser::ast::{self, Expr, Ranged, Stmt};
 
 use super::build::{self, Origin};
-use super::finder::{Finder, Parsed, Wishes};
+use super::finder::{Finder, Home, Parsed, Wishes};
 use super::library::Library;
 use super::syntax::{self, Def, File};
 use crate::ir::{Entry, Module};
-use crate::{Diagnostic, Options, Sources};
+use crate::{Cause, Diagnostic, Options, Sources};
 
-/// The `parsed` stage: the main file, and every module beside it that it imports.
+/// The `parsed` stage: the main file, and every module that it imports, other than the library's.
 pub fn parse_program(sources: &dyn Sources, options: &Options, library: &Library) -> Result<Module, Vec<Diagnostic>> {
     let file = File::decode(sources.main()).map_err(|error| vec![error])?;
     let body = file.parse().map_err(|error| vec![error])?;
@@ -22,18 +22,27 @@ pub fn parse_program(sources: &dyn Sources, options: &Options, library: &Library
     loop {
         let (mut module, mut finder) = (Module::default(), Finder::new(Some(sources), true));
         finder.wishes = wishes;
-        let (mut next, mut found) = (Some(main.clone()), 0);
+        let (mut next, mut found, mut diagnostics) = (Some(main.clone()), 0, Vec::new());
         while let Some(parsed) = next {
             wishes.add(&parsed.file);
-            match build::unit(&mut module, library.core(), &mut finder, &parsed, Origin::User) {
+            diagnostics.extend(parsed.fault.clone());
+            let origin = if parsed.home == Home::Installed { Origin::Installed } else { Origin::User };
+            match build::unit(&mut module, library.core(), &mut finder, &parsed, origin) {
                 Ok(unit) => module.units.push(unit),
-                Err(errors) => finder.diagnostics.extend(errors),
+                Err(errors) => diagnostics.extend(errors),
             }
-            next = finder.sibling(found);
+            next = finder.unit(found);
             found += 1;
         }
-        if !finder.diagnostics.is_empty() {
-            return Err(finder.diagnostics);
+        diagnostics.extend(finder.blockers.diagnostics());
+        if !diagnostics.is_empty() {
+            let place = |diagnostic: &Diagnostic| {
+                let excerpt = diagnostic.excerpt.as_ref()?;
+                Some((excerpt.file != main.file.name, excerpt.file.clone(), excerpt.bytes.start))
+            };
+            // The first mistake in a file is the one that CPython reports.
+            diagnostics.sort_by_cached_key(|found| (found.cause != Cause::Invalid).then(|| place(found)));
+            return Err(diagnostics);
         }
         // An imported module may wish for something that concerns the others too.
         if finder.wishes == wishes {

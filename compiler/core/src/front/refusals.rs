@@ -21,14 +21,19 @@ const BUILTINS: &str = "ArithmeticError AssertionError AttributeError BaseExcept
 
 const NEEDS_COMPILER: &str = "needs a compiler while the program runs";
 
-/// For a name that the library does not define: the refusal and its label, if CPython has the name.
-pub fn missing_builtin(name: &str) -> Option<(Diagnostic, &'static str)> {
+pub const READS_FRAME: &str = "reads the variables of a frame";
+pub const NAME_THE_VARIABLES: &str = "build a dict of the variables that you need";
+pub const CHOOSES_MODULE: &str = "chooses a module while the program runs";
+pub const NAME_THE_MODULE: &str = "use an `import` statement, or give the name as a string literal";
+
+/// The refusal of a name that CPython has, and its label. `is_defined` says that the core has it.
+pub fn of_builtin(name: &str, is_defined: bool) -> Option<(Diagnostic, &'static str)> {
     let (label, help) = match name {
         "eval" => (NEEDS_COMPILER, "to read a number, use `int(text)` or `float(text)`"),
         "exec" | "compile" => (NEEDS_COMPILER, "put the code in a function, or in a module beside this file"),
-        "locals" => ("reads the variables of a frame", "build a dict of the variables that you need"),
-        "__import__" => ("chooses a module while the program runs", "use an `import` statement"),
-        _ if BUILTINS.split(' ').any(|builtin| builtin == name) => {
+        "locals" => (READS_FRAME, NAME_THE_VARIABLES),
+        "__import__" => (CHOOSES_MODULE, NAME_THE_MODULE),
+        _ if !is_defined && BUILTINS.split(' ').any(|builtin| builtin == name) => {
             let refusal = Diagnostic::unsupported(format!("`{name}` is not supported yet"));
             return Some((refusal.help("docs/compatibility.md lists what is supported"), "not in the library"));
         }

@@ -25,6 +25,10 @@ impl Sources for Files {
     fn sibling(&self, path: &str) -> Option<Source> {
         self.0.iter().find(|source| source.name == path).cloned()
     }
+
+    fn has_folder(&self, path: &str) -> bool {
+        self.0.iter().any(|source| source.name.starts_with(&format!("{path}/")))
+    }
 }
 
 fn library() -> Library<'static> {

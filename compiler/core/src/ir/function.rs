@@ -222,6 +222,10 @@ pub struct Signature {
     pub var_keyword: bool,
     /// The function takes its own function object as an extra, last parameter.
     pub captures: bool,
+    pub yields: bool,
+    pub is_async: bool,
+    /// Of the `def` or its first decorator; 0 if there is none.
+    pub line: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

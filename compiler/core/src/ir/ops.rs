@@ -239,6 +239,8 @@ ops! {
         Builtin = "builtin" Name () -> (Object) [];
         /// The module of this absolute name, after its body has run. Its parents are imported already.
         Import = "import" Name () -> (Object) [ANYTHING];
+        /// The module of this absolute name, whether its body has run or not.
+        ModuleRef = "module_ref" Name () -> (Object) [];
         /// Makes a function from its defaults, keyword defaults, annotation function and captured cells.
         MakeFunction = "make_function" Func (Object, Object, Object, Rest) -> (Object) [CREATES];
         /// A cell that this function object captured.

@@ -77,11 +77,14 @@ impl Rewriter<'_, '_> {
     }
 
     fn global(&mut self, name: Text) -> Result<Value> {
+        self.global_cell(name).map(|cell| self.constant(cell))
+    }
+
+    fn global_cell(&mut self, name: Text) -> Result<Const> {
         let Some(unit) = &self.function.unit else {
             return Err(Diagnostic::invalid(format!("`@{}` uses a global but has no module", self.function.name)));
         };
-        let cell = self.linker.global(self.module, unit, name, Const::Unbound);
-        Ok(self.constant(cell))
+        Ok(self.linker.global(self.module, unit, name, Const::Unbound))
     }
 
     /// The function as a method of the module that the current code belongs to.
@@ -149,7 +152,16 @@ impl Rewriter<'_, '_> {
                 if spelled == "globals" {
                     builtin = self.bound_to_module(builtin).unwrap_or(Const::Unbound);
                 }
-                let args = [self.global(name)?, self.constant(builtin), self.constant(Const::Str(name))];
+                let cell = self.global_cell(name)?;
+                let may_be_patched = is_users && spelled != "globals";
+                let builtin = match may_be_patched.then(|| self.linker.builtins_variable(self.module, cell, name)) {
+                    Some(Some(variable)) => {
+                        let variable = self.constant(variable);
+                        self.push(Op::FieldGet, Attr::Field { index: 0, name }, &[variable], Type::OBJECT)
+                    }
+                    _ => self.constant(builtin),
+                };
+                let args = [self.constant(cell), builtin, self.constant(Const::Str(name))];
                 self.call(inst, "load_global", &args)?;
             }
             Op::DelGlobal => {
@@ -161,6 +173,10 @@ impl Rewriter<'_, '_> {
                 let found = library.resolve(self.module, &spelled).or_else(|| library.public(self.module, &spelled));
                 let value = found.ok_or_else(|| Diagnostic::invalid(format!("the core library has no `{spelled}`")))?;
                 self.become_op(inst, Op::Constant, Attr::Const(value), &[]);
+            }
+            Op::ModuleRef => {
+                let found = self.linker.find_module(self.module, &spelled)?;
+                self.become_op(inst, Op::Constant, Attr::Const(found.map_or(Const::None, Const::Obj)), &[]);
             }
             Op::Import => {
                 let found = self.linker.find_module(self.module, &spelled)?;

@@ -4,6 +4,7 @@
 
 mod dynamic;
 mod exports;
+mod modules;
 mod reach;
 mod variadic;
 mod watched;
@@ -36,6 +37,10 @@ struct Linker<'a> {
     computes_names: bool,
     /// It may list a module's globals.
     lists_globals: bool,
+    /// It may assign to the variables of `builtins`.
+    patches_builtins: bool,
+    /// The globals that their own modules assign.
+    assigned: EntitySet<ObjId>,
 }
 
 /// With `strict`, a library module that cannot be evaluated is an error rather than left for run time.
@@ -50,13 +55,27 @@ pub fn link(mut module: Module, mut library: Library, strict: bool) -> Result<Mo
     }
     library.install(&mut module);
     let known = Known::find(&module.heap).map_err(|name| Diagnostic::internal(format!("no class `{name}`")))?;
-    let (linked, modules, unevaluated) = Default::default();
-    let mut linker =
-        Linker { library, known, linked, modules, unevaluated, own, computes_names: false, lists_globals: false };
+    let (linked, modules, unevaluated, assigned) = Default::default();
+    let [computes_names, lists_globals, patches_builtins] = [false; 3];
+    let mut linker = Linker {
+        library,
+        known,
+        linked,
+        modules,
+        unevaluated,
+        own,
+        computes_names,
+        lists_globals,
+        patches_builtins,
+        assigned,
+    };
     watched::switch_on(&mut linker, &mut module);
     let units = std::mem::take(&mut module.units);
     for unit in &units {
         linker.add_module(&mut module, unit, true);
+    }
+    if linker.patches_builtins {
+        linker.find_module(&mut module, "builtins")?;
     }
     exports::add(&mut linker, &mut module, units.first())?;
 
@@ -104,10 +123,12 @@ impl Linker<'_> {
         let object = module.heap.objects.push(Object::Instance { class: self.known.module, words });
         module.heap.labels.insert(format!("module.{}", unit.name), object);
         self.modules.insert(unit.name.clone(), object);
+        self.list_module(module, &unit.name, object);
 
         let package = if unit.is_package { &unit.name } else { unit.name.rsplit_once('.').map_or("", |parts| parts.0) };
         let package = if is_main { Const::None } else { module.heap.str(package) };
-        let file = if is_users { module.heap.str(&unit.file) } else { Const::Unbound };
+        let file =
+            if is_users || unit.file.starts_with("cpython/") { module.heap.str(&unit.file) } else { Const::Unbound };
         for (name, value) in
             [("__name__", name), ("__doc__", Const::None), ("__package__", package), ("__file__", file)]
         {
@@ -121,8 +142,12 @@ impl Linker<'_> {
         let mut globals: Vec<_> = globals.filter_map(|inst| Some((inst.op != Op::StoreGlobal, inst.name()?))).collect();
         // `globals()` lists them in the order in which they are assigned.
         globals.sort_by_key(|&(is_only_used, _)| is_only_used);
-        for (_, name) in globals {
-            self.global(module, &unit.name, name, Const::Unbound);
+        for (is_only_used, name) in globals {
+            let cell = self.global(module, &unit.name, name, Const::Unbound);
+            self.assigned.extend(cell.as_obj().filter(|_| !is_only_used));
+        }
+        if unit.name == "builtins" {
+            self.fill_builtins(module);
         }
         object
     }
@@ -171,7 +196,7 @@ impl Linker<'_> {
         for &object in self.modules.values() {
             let started = module.heap.word(object, module_word::STARTED).as_obj();
             if !self.is_users(module, object)
-                && started.is_some_and(|cell| module.heap.word(cell, 0) == Const::Bool(true))
+                && started.is_some_and(|cell| module.heap.word(cell, 0) != Const::Bool(false))
             {
                 module.heap.set_word(object, module_word::BODY, Const::None);
             }

@@ -10,6 +10,9 @@ use crate::ir::classes::module_word;
 use crate::ir::{CORE_PREFIX, Const, FuncId, Module, ObjId, Object, Text};
 use crate::passes::prune;
 
+/// The core's functions that read globals whose names nothing spells.
+const COMPUTING_NAMES: [&str; 2] = ["import_star", "variable_named"];
+
 #[derive(Default)]
 pub(super) struct Reached {
     pub objects: EntitySet<ObjId>,
@@ -40,8 +43,12 @@ pub(super) fn find(linker: &mut Linker, module: &mut Module) -> Result<Reached> 
                 _ => {}
             }
         }
-        let star = module.find(&format!("{CORE_PREFIX}import_star")).is_some_and(|func| reached.funcs.contains(func));
-        if reached.waiting.is_empty() || !(linker.computes_names || star) {
+        let is_reached =
+            |name: &&str| module.find(&format!("{CORE_PREFIX}{name}")).is_some_and(|func| reached.funcs.contains(func));
+        // Evaluating a library module may leave nothing of its `import *`.
+        let is_settled = !linker.unevaluated.iter().any(|&object| reached.objects.contains(object));
+        let computes_names = linker.computes_names || is_settled && COMPUTING_NAMES.iter().any(is_reached);
+        if reached.waiting.is_empty() || !computes_names {
             return Ok(reached);
         }
         let mut names: Vec<Text> = reached.waiting.keys().copied().collect();

@@ -14,11 +14,23 @@ pub(super) fn switch_on(linker: &mut Linker, module: &mut Module) {
         variables.push("classes_may_lie");
     }
     linker.lists_globals = reads_attribute(module, "__dict__");
+    linker.patches_builtins = names_builtins(module);
     for variable in variables {
         if let Some(Const::Obj(cell)) = linker.library.resolve(module, variable) {
             module.heap.set_word(cell, 0, Const::Bool(true));
         }
     }
+}
+
+/// Whether the program imports `builtins`, or has a string such as `mock.patch` takes.
+fn names_builtins(module: &Module) -> bool {
+    module.funcs.values().flat_map(|function| function.insts()).any(|inst| match inst.op {
+        Op::Import | Op::ModuleRef => inst.name().is_some_and(|name| module.heap.string(name) == "builtins"),
+        _ => inst
+            .constant()
+            .and_then(Const::as_str)
+            .is_some_and(|text| module.heap.string(text).starts_with("builtins.")),
+    })
 }
 
 fn reads_attribute(module: &Module, name: &str) -> bool {

@@ -30,9 +30,9 @@ impl Translator<'_> {
     /// Calls an output function and handles its status, if it has one. Gives the other results.
     pub fn checked_call(&mut self, func: FuncId, args: &[Value], results: &[Type]) -> Values {
         if !self.b.cx.summaries[func].status {
-            return self.b.call(func, args, results);
+            return self.with_site(|this| this.b.call(func, args, results));
         }
-        let mut values = self.b.call(func, args, &[&[Type::I32], results].concat());
+        let mut values = self.with_site(|this| this.b.call(func, args, &[&[Type::I32], results].concat()));
         self.check(values.remove(0));
         values
     }
@@ -65,7 +65,7 @@ impl Translator<'_> {
         let params: Vec<Type> = args.iter().map(|&arg| self.b.ty(arg)).collect();
         let results: &[Type] = if has_result { &[Type::Variant] } else { &[] };
         let retry = shared::retry(self.b.cx, primitive, &params, has_result);
-        if self.b.is_cold() || self.source.traits.library {
+        if self.b.is_cold() || self.source.traits.library || self.is_observed {
             return self.checked_call(retry, args, results).pop();
         }
         // A first attempt in line leaves the rooting to the cold path.

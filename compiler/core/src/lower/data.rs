@@ -45,6 +45,8 @@ fn is_set(heap: &Heap, class: ObjId) -> bool {
 pub struct Data {
     bytes: Vec<u8>,
     strip: bool,
+    /// Whether sites name their functions, which a stripped module does only if the program reads them.
+    pub names_functions: bool,
     objects: SecondaryMap<ObjId, u64>,
     table: SecondaryMap<FuncId, u32>,
     /// The addresses of texts, by code; a source line is not interned, so the key is the units.
@@ -57,7 +59,7 @@ pub struct Data {
 
 impl Data {
     pub fn new(heap: &Heap, plan: &Plan, strip: bool) -> Self {
-        let mut data = Self { strip, ..Self::default() };
+        let mut data = Self { strip, names_functions: !strip, ..Self::default() };
         for (index, &func) in plan.table.iter().enumerate() {
             data.table[func] = index as u32 + 1;
         }
@@ -153,8 +155,10 @@ impl Data {
             }
             let file = self.str(&locations.files[span.file].name);
             let (mut function, mut source) = (0, 0);
-            if !self.strip {
+            if self.names_functions {
                 function = self.text(code::STR, heap.units(frame).into());
+            }
+            if !self.strip {
                 source = self.source_line(locations, span).map_or(0, |line| self.str(line));
             }
             let address = self.reserve(site::SIZE);

@@ -72,7 +72,7 @@ impl Translator<'_> {
     }
 
     /// A constant without a value, which `resolve_sites` fills in if the path to it survives.
-    fn site(&mut self) -> Value {
+    pub fn site(&mut self) -> Value {
         self.b.function.push1(Function::ENTRY, Op::Constant, Attr::None, &[], Type::I32, self.b.loc)
     }
 

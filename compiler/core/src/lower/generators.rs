@@ -72,7 +72,7 @@ impl Translator<'_> {
             return Operand::object(self.checked_call(self.b.cx.plan.output(body), &args, &[Type::Variant])[0]);
         }
         args.push(self.b.load_number(args[0], generator::ENTRY));
-        let results = self.b.push(Op::CallIndirect, Attr::None, &args, &DYNAMIC_RESULTS);
+        let results = self.with_site(|this| this.b.push(Op::CallIndirect, Attr::None, &args, &DYNAMIC_RESULTS));
         self.check(results[0]);
         Operand::object(results[1])
     }

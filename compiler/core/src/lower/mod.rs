@@ -7,6 +7,7 @@
 //! it can allocate or collect. Functions that call each other share one such summary.
 
 mod builder;
+mod call_stack;
 mod calls;
 mod classes;
 mod cleanup;
@@ -31,6 +32,7 @@ mod words;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::call_stack::Observers;
 use self::data::Data;
 use self::generators::Frame;
 use self::plan::Plan;
@@ -44,6 +46,7 @@ struct Context {
     module: Module,
     plan: Plan,
     data: Data,
+    observers: Observers,
     /// By output function.
     summaries: SecondaryMap<FuncId, Summary>,
     /// The functions that lowering wrote itself, by name.
@@ -61,8 +64,10 @@ struct Context {
 pub fn lower(mut module: Module, strip: bool) -> Result<Module, Diagnostic> {
     let sources = module.take_funcs();
     let plan = Plan::new(&sources, &mut module)?;
-    let data = Data::new(&module.heap, &plan, strip);
+    let mut data = Data::new(&module.heap, &plan, strip);
+    data.names_functions |= call_stack::calls_primitive(&sources, module.heap.intern("trace_function"));
     let mut cx = Context {
+        observers: Observers::find(&sources, &mut module.heap),
         collect: module.heap.intern("collect"),
         module,
         plan,

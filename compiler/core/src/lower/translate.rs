@@ -19,6 +19,8 @@ pub struct Translator<'a> {
     pub sources: &'a PrimaryMap<FuncId, Function>,
     pub source: &'a Function,
     pub failures: Failures<'a>,
+    /// Whether the current op may lead to a look at the call stack.
+    pub is_observed: bool,
     results: &'a [Type],
     operands: SecondaryMap<Value, Operand>,
     blocks: SecondaryMap<BlockId, Option<BlockId>>,
@@ -41,6 +43,7 @@ pub fn run(cx: &mut Context, sources: &PrimaryMap<FuncId, Function>, func: FuncI
         sources,
         source,
         failures: Failures::default(),
+        is_observed: false,
         results,
         operands: SecondaryMap::new(),
         blocks: SecondaryMap::new(),
@@ -85,6 +88,7 @@ impl<'a> Translator<'a> {
                     _ => None,
                 };
                 self.b.loc = inst.loc;
+                self.is_observed = self.b.cx.observers.include(inst);
                 self.inst(inst)?;
             }
             self.b.loc = block.term_loc;

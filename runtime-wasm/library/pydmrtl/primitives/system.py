@@ -86,3 +86,23 @@ def trace_format(trace: bytes) -> str:
 
 @pure
 def trace_line(trace: bytes, index: Small) -> Small: ...
+
+
+@pure
+def trace_file(trace: bytes, index: Small) -> str: ...
+
+
+@pure
+def trace_function(trace: bytes, index: Small) -> str:
+    """A program that calls this keeps the names of its functions even when it is stripped."""
+
+
+@pure
+def trace_source(trace: bytes, index: Small) -> str:
+    """Empty in a stripped module."""
+
+
+@writes
+@fallible
+def call_sites() -> bytes:
+    """The calls in progress, in the form of a traceback. Only a program that calls this keeps track of them."""

@@ -23,6 +23,7 @@ const ALTERNATING: u32 = 1;
 
 /// Objects that the primitives keep between calls, or 0.
 pub static TRACE_ROOT: Global<u32> = Global::new(0);
+pub static CALLS_ROOT: Global<u32> = Global::new(0);
 pub static INPUT_ROOT: Global<u32> = Global::new(0);
 
 static STACK: Global<[u32; STACK_OBJECTS]> = Global::new([0; STACK_OBJECTS]);
@@ -82,6 +83,7 @@ fn mark_roots(shadow_top: u32) {
         };
     }
     mark_root(TRACE_ROOT.get());
+    mark_root(CALLS_ROOT.get());
     mark_root(INPUT_ROOT.get());
     let mut slot = boot::shadow_stack().start;
     while slot < shadow_top {

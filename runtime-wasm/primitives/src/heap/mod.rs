@@ -7,7 +7,7 @@ mod pages;
 mod reachability;
 mod sweep;
 
-pub use collect::{INPUT_ROOT, TRACE_ROOT};
+pub use collect::{CALLS_ROOT, INPUT_ROOT, TRACE_ROOT};
 
 use crate::abi::{address, code, header, kind};
 use crate::memory::{self, Global};

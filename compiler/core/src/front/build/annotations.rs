@@ -60,7 +60,7 @@ impl<'a> Builder<'a, '_> {
 
     fn keeps_annotations(&self, scope: ScopeId) -> bool {
         let is_wanted = scope != Scopes::MODULE || self.finder.wishes.module_annotations;
-        self.is_user() && is_wanted && !self.scopes.all[scope].annotations.is_empty()
+        !self.is_ours() && is_wanted && !self.scopes.all[scope].annotations.is_empty()
     }
 
     /// Starts the body of a class or module.

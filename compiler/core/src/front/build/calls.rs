@@ -9,6 +9,9 @@ use crate::front::scopes::Place;
 use crate::front::syntax::{FIELD, FORMAT_STRING, TEMPLATE, code_points, name_of, string_of};
 use crate::ir::{Attr, Op, Value, Values};
 
+const CLASS_MAKERS: [&str; 5] =
+    ["collections.namedtuple", "dataclasses.make_dataclass", "typing.NamedTuple", "typing.NewType", "typing.TypedDict"];
+
 pub fn has_unpacking(call: &ast::ExprCall) -> bool {
     call.args.iter().any(Expr::is_starred_expr) || call.keywords.iter().any(|keyword| keyword.arg.is_none())
 }
@@ -22,12 +25,29 @@ impl<'a> Builder<'a, '_> {
             _ => {}
         }
         self.check_arguments(call);
-        if let Some(result) = self.direct_call(call) {
+        if let Some(result) = self.direct_call(call).or_else(|| self.special_call(call)) {
             return result;
         }
-        if has_unpacking(call) {
-            return self.unpacked_call(call);
+        let result = if has_unpacking(call) { self.unpacked_call(call) } else { self.plain_call(call) };
+        self.adopt_class(call, result);
+        result
+    }
+
+    /// A class that a function such as `namedtuple` makes belongs to the module that calls it.
+    fn adopt_class(&mut self, call: &ast::ExprCall, made: Value) {
+        let makes_class = match self.meaning(&call.func).as_deref() {
+            Some("builtins.type") => call.args.len() == 3,
+            Some(name) if name.starts_with("enum.") && (name.ends_with("Enum") || name.ends_with("Flag")) => true,
+            Some(name) => CLASS_MAKERS.contains(&name),
+            None => false,
+        };
+        if makes_class && self.unit.is_some_and(|unit| unit.name != "__main__") && !self.is_ours() {
+            let module = self.named(Op::LoadGlobal, "__name__", &[]);
+            self.library("adopt_class", &[made, module]);
         }
+    }
+
+    fn plain_call(&mut self, call: &'a ast::ExprCall) -> Value {
         let method = call.func.as_attribute_expr().filter(|method| self.field(&method.attr).is_none());
         let (op, range, mut operands) = match method {
             Some(method) => {

@@ -61,7 +61,7 @@ impl<'a> Builder<'a, '_> {
             let line = self.count(self.file.position(start.into()).0 as usize);
             self.store_member(namespace, "__firstlineno__", line);
         }
-        if self.is_user() && !node.type_params.is_empty() {
+        if !self.is_ours() && !node.type_params.is_empty() {
             let parameters = self.own_type_parameters(node);
             self.store_member(namespace, "__type_params__", parameters);
         }

@@ -58,7 +58,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub(super) fn is_for_type_checker(&self, test: &Expr) -> bool {
-        !self.is_user() && is_typing_name(test, "TYPE_CHECKING")
+        self.is_ours() && is_typing_name(test, "TYPE_CHECKING")
     }
 
     /// Enters the block that takes one of these values, and gives its parameter.

@@ -82,7 +82,7 @@ impl<'a> Builder<'a, '_> {
     /// Lowers a call that library code makes without a function object, if this is one.
     pub(super) fn direct_call(&mut self, call: &'a ast::ExprCall) -> Option<Value> {
         let name = name_of(&call.func);
-        if self.is_user() || name.is_some_and(|name| self.place(name) != Place::Global) {
+        if !self.is_ours() || name.is_some_and(|name| self.place(name) != Place::Global) {
             return None;
         }
         if let (true, [_, value]) = (is_typing_name(&call.func, "cast"), &call.args[..]) {

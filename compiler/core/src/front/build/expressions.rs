@@ -127,6 +127,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub(super) fn load_attribute(&mut self, node: &ast::ExprAttribute, object: Value) -> Value {
+        self.check_attribute(node);
         self.at(self.attribute_range(node), |this| match this.field(&node.attr) {
             Some(field) => this.op_with(Op::FieldGet, field, &[object]),
             None => this.named(Op::GetAttr, &this.attribute_name(&node.attr), &[object]),
@@ -134,7 +135,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub(super) fn store_attribute(&mut self, node: &ast::ExprAttribute, object: Value, value: Value) {
-        if self.is_user() && &*node.attr == "__class__" {
+        if self.refuses() && &*node.attr == "__class__" {
             self.unsupported("assigning `__class__` is not supported", "make a new instance of the other class");
         }
         self.at(self.attribute_range(node), |this| match this.field(&node.attr) {

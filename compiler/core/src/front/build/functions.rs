@@ -52,7 +52,7 @@ impl<'a> Builder<'a, '_> {
                     && matches!(Literal::of(&node.value), Some(Literal::Bool(true)))
             })
         };
-        !self.is_user()
+        self.is_ours()
             && self.frame.scope == Scopes::MODULE
             && self.unit.is_some_and(|unit| unit.body.iter().any(sets_flag))
     }
@@ -96,14 +96,14 @@ impl<'a> Builder<'a, '_> {
         })
     }
 
-    /// A function does not know how many cells it has, so a file that asks for them records them.
+    /// A function does not know how many cells it has, so a program that asks for them records them.
     fn show_closure(&mut self, function: Value, scope: ScopeId) {
         let (scopes, free) = (self.scopes, &self.scopes.all[scope].free);
         let names = free.iter().map(|&variable| &scopes.variables[variable].name);
-        let mentions = |word: &str| self.is_user() && !free.is_empty() && self.file.text.contains(word);
+        let mentions = |word: &str| !self.is_ours() && self.file.text.contains(word);
         // `dataclass(slots=True)` makes a second class, and must point `super()` at it.
         let may_move = names.clone().any(|name| name == "__class__") && mentions("dataclass") && mentions("slots");
-        if !may_move && !mentions("__closure__") {
+        if free.is_empty() || !(may_move || self.finder.wishes.closures) {
             return;
         }
         let mut cells: Vec<_> = names.zip(self.cells(scope)).collect();
@@ -125,6 +125,9 @@ impl<'a> Builder<'a, '_> {
             doc: if let Body::Statements(body) = def.body { self.docstring(body) } else { None },
             parameters: def.parameters().map(|parameter| scope.mangle(&parameter.arg).into_owned()).collect(),
             captures: !scope.free.is_empty(),
+            yields: scope.yields,
+            is_async: def.is_async,
+            line: self.file.position(def.decorators.first().map_or(def.range, Ranged::range).start().into()).0,
             ..def.signature()
         };
         if scope.yields || def.is_async {

@@ -4,62 +4,42 @@ use rustpython_parser::ast::{self, Ranged, Stmt};
 
 use super::Builder;
 use crate::Diagnostic;
-use crate::front::finder::Parsed;
+use crate::front::blockers::{Extension, link};
+use crate::front::finder::{Found, Parsed, lineage, resolve};
 use crate::front::scopes::Scopes;
 use crate::front::syntax::{self, bound_name, imports_core};
-use crate::ir::{Op, Value};
+use crate::ir::{Op, Value, Values};
 
 const FUTURE_FEATURES: &str = "nested_scopes generators division absolute_import with_statement print_function \
     unicode_literals barry_as_FLUFL generator_stop annotations";
-
-/// What the import system does for a module before its first statement.
-#[derive(Clone, Copy)]
-pub enum Opening {
-    /// Enters it in `sys.modules`.
-    Record,
-    /// Gives a package its `__path__`.
-    Path,
-    /// Imports the package of a module that is run by name.
-    Package,
-}
 
 fn is_future(node: &ast::StmtImportFrom) -> bool {
     node.module.as_deref() == Some("__future__") && node.level.is_none_or(|level| level.to_usize() == 0)
 }
 
 impl Builder<'_, '_> {
-    pub(super) fn openings(&self, unit: &Parsed) -> Vec<Opening> {
-        let wanted = [
-            (Opening::Record, self.finder.wishes.modules),
-            (Opening::Path, unit.is_package),
-            (Opening::Package, unit.name == "__main__" && !unit.package.is_empty()),
-        ];
-        wanted.into_iter().filter(|wanted| wanted.1 && self.is_user()).map(|wanted| wanted.0).collect()
+    pub(super) fn bind_path(&mut self, unit: &Parsed) {
+        let folder = self.string(unit.file.name.trim_end_matches("/__init__.py"));
+        let path = self.op(Op::MakeList, &[folder]);
+        self.run_named(Op::StoreGlobal, "__path__", &[path]);
     }
 
-    pub(super) fn open_module(&mut self, unit: &Parsed, opening: Opening) {
-        match opening {
-            Opening::Record => {
-                let module = self.named(Op::Import, &unit.name, &[]);
-                self.record_module(&unit.name, module);
-            }
-            Opening::Path => {
-                let folder = self.string(unit.file.name.trim_end_matches("/__init__.py"));
-                let path = self.op(Op::MakeList, &[folder]);
-                self.run_named(Op::StoreGlobal, "__path__", &[path]);
-            }
-            Opening::Package => self.hidden(|this| {
-                this.import_path(&unit.package);
-                let package = this.string(&unit.package);
-                this.run_named(Op::StoreGlobal, "__package__", &[package]);
-            }),
-        }
+    /// For a module that is run by name.
+    pub(super) fn import_own_package(&mut self, unit: &Parsed) {
+        self.hidden(|this| {
+            this.import_path(&unit.package);
+            let package = this.string(&unit.package);
+            this.run_named(Op::StoreGlobal, "__package__", &[package]);
+        });
     }
 
-    fn record_module(&mut self, name: &str, module: Value) {
-        let table = self.named(Op::Import, "_imported", &[]);
-        let (operands, shape) = ([self.import_member(table, "record"), self.string(name), module], self.shape(&[]));
-        self.op_with(Op::CallObject, shape, &operands);
+    /// Makes a module an attribute of its package, which happens once, when its body ends.
+    pub(super) fn join_package(&mut self, unit: &Parsed) {
+        let Some((package, child)) = unit.name.rsplit_once('.') else { return };
+        self.hidden(|this| {
+            let operands = [package, &unit.name].map(|name| this.named(Op::Import, name, &[]));
+            this.run_named(Op::SetAttr, child, &operands);
+        });
     }
 
     /// Acts on the future statements that start a module.
@@ -85,61 +65,67 @@ impl Builder<'_, '_> {
 
     pub(super) fn import(&mut self, node: &ast::StmtImport) {
         for alias in &node.names {
-            let [mut value, _] = self.import_path(&alias.name);
+            let modules = self.import_path(&alias.name);
+            let mut value = modules[0];
             if alias.asname.is_some() {
-                value = alias.name.split('.').skip(1).fold(value, |package, name| self.import_member(package, name));
+                for (name, &child) in alias.name.split('.').zip(&modules).skip(1) {
+                    value = self.member_or_child(value, name, child);
+                }
             }
             self.store_name(bound_name(alias), value);
         }
     }
 
     pub(super) fn import_from(&mut self, node: &ast::StmtImportFrom) {
-        if !self.is_user() && imports_core(node) {
+        if self.is_ours() && imports_core(node) {
             return;
         }
-        let Some(path) = self.absolute_name(node) else { return self.fail_relative_import() };
+        let (package, level) = (self.unit.map_or("", |unit| &unit.package), node.level.map(|level| level.to_usize()));
+        let Some(path) = resolve(package, level.unwrap_or(0), node.module.as_deref()) else {
+            return self.fail_relative_import();
+        };
         if is_future(node) {
             return self.check_future(node);
         }
-        node.names.iter().for_each(|alias| self.finder.find_folders(&format!("{path}.{}", alias.name)));
-        let [_, module] = self.import_path(&path);
+        let modules = self.import_path(&path);
+        let module = modules[modules.len() - 1];
         for alias in &node.names {
             if &*alias.name == "*" {
                 self.import_star(&path, module);
                 continue;
             }
-            if !self.import_child(&path, &alias.name, module)
-                && self.is_unconditional()
-                && self.finder.lacks(&path, &alias.name)
-            {
-                let refusal = Diagnostic::unsupported(format!("`{path}.{}` is not supported yet", alias.name))
-                    .help("check its spelling; docs/compatibility.md lists what the library has");
-                self.at(alias.range, |this| this.report(refusal, &format!("not in this compiler's `{path}`")));
-            }
-            let value = self.import_member(module, &self.mangle(&alias.name));
+            let name = self.mangle(&alias.name);
+            let value = match self.import_child(&path, &alias.name) {
+                Some(child) => self.member_or_child(module, &name, child),
+                None => {
+                    self.check_member(&path, alias);
+                    let name = self.string(&name);
+                    self.library("import_from", &[module, name])
+                }
+            };
             self.store_name(bound_name(alias), value);
         }
     }
 
-    /// Imports a package's submodule of this name, if it has one.
-    fn import_child(&mut self, path: &str, name: &str, package: Value) -> bool {
-        let child = format!("{path}.{name}");
-        let exists = !self.finder.hides(path, name) && self.finder.find(&child);
-        if exists {
-            self.import_module(&child, Some(package));
+    fn check_member(&mut self, module: &str, alias: &ast::Alias) {
+        if self.is_unconditional() && self.finder.lacks(module, &alias.name) {
+            let refusal = Diagnostic::unsupported(format!("`{module}.{}` is not supported yet", alias.name))
+                .help("check its spelling; docs/compatibility.md lists what the library has");
+            let label = format!("not in this compiler's `{module}`");
+            self.at(alias.range, |this| this.refuse_import(refusal, &label, Vec::new()));
         }
-        exists
     }
 
-    fn absolute_name(&self, node: &ast::StmtImportFrom) -> Option<String> {
-        let level = node.level.map_or(0, |level| level.to_usize());
-        if level == 0 {
-            return node.module.as_deref().map(String::from);
-        }
-        let mut parts: Vec<_> = self.unit?.package.split_terminator('.').collect();
-        parts.truncate((parts.len() + 1).checked_sub(level).filter(|&kept| kept > 0)?);
-        parts.extend(node.module.as_deref());
-        Some(parts.join("."))
+    /// Imports a package's submodule of this name, if it has one.
+    fn import_child(&mut self, path: &str, name: &str) -> Option<Value> {
+        let exists = !self.is_dead && self.finder.has_child(path, name, self.unit.map_or("", |unit| &unit.name));
+        exists.then(|| self.import_module(&format!("{path}.{name}")))
+    }
+
+    /// In a circular import, a submodule is not yet an attribute of its package.
+    fn member_or_child(&mut self, package: Value, name: &str, child: Value) -> Value {
+        let name = self.string(name);
+        self.library("member_or_child", &[package, name, child])
     }
 
     fn fail_relative_import(&mut self) {
@@ -156,51 +142,90 @@ impl Builder<'_, '_> {
 
     /// Whether the current statement is one that the user's module always runs.
     fn is_unconditional(&self) -> bool {
-        self.is_user() && self.range == self.outermost && self.frame.assigned.is_some()
+        self.refuses() && self.range == self.outermost && self.frame.assigned.is_some()
     }
 
-    /// Imports each module of a dotted name, and gives the first and the last.
-    fn import_path(&mut self, path: &str) -> [Value; 2] {
-        self.finder.find_folders(path);
-        let mut ends = path.match_indices('.').map(|(end, _)| end).chain([path.len()]);
-        let first = self.import_module(&path[..ends.next().unwrap_or_default()], None);
-        [first, ends.fold(first, |parent, end| self.import_module(&path[..end], Some(parent)))]
+    fn refuse_import(&mut self, refusal: Diagnostic, label: &str, chain: Vec<String>) {
+        let refusal = refusal.at(&self.file.name, &self.file.text, self.range.into(), label);
+        if let Some(unit) = self.unit {
+            self.finder.blockers.refuse(unit, refusal, chain);
+        }
     }
 
-    fn import_module(&mut self, name: &str, parent: Option<Value>) -> Value {
-        if !self.finder.find(name) {
-            if self.is_unconditional() {
-                let refusal = Diagnostic::unsupported(format!("the module `{name}` is not available"))
-                    .help("a module must be a `.py` file beside the main one or in a folder given with -I, or be listed in docs/compatibility.md");
-                self.report(refusal, "not beside this program, and not in the library");
-            }
-            let name = self.string(name);
-            self.library_raise("import_failed", &[name]);
+    /// Imports each module of a dotted name.
+    fn import_path(&mut self, path: &str) -> Values {
+        let mut modules = Values::new();
+        let mut is_refused = false;
+        for name in lineage(path) {
+            // One refusal is enough for a package and all that is in it.
+            let outermost = if is_refused { std::mem::take(&mut self.outermost) } else { self.outermost };
+            modules.push(self.import_module(name));
+            self.outermost = outermost;
+            is_refused |= !self.is_dead && matches!(self.finder.find(name), Found::Missing);
+        }
+        modules
+    }
+
+    fn import_module(&mut self, name: &str) -> Value {
+        if self.is_dead || self.frame.assigned.is_none() {
             return self.none();
         }
-        let module = self.named(Op::Import, name, &[]);
-        if self.is_user() && self.finder.wishes.modules && !self.finder.is_sibling(name) {
-            self.record_module(name, module);
+        if let Some(extension) = self.finder.extension(name) {
+            return self.import_extension(name, extension);
         }
-        if let (Some(parent), Some((package, child))) = (parent, name.rsplit_once('.'))
-            && !self.finder.hides(package, child)
-        {
-            self.run_named(Op::SetAttr, child, &[parent, module]);
+        if self.finder.include(name) {
+            if let Some(unit) = self.unit.filter(|_| self.frame.handler.is_none()) {
+                self.finder.blockers.note_import(unit, self.range.start(), name);
+            }
+            return self.named(Op::Import, name, &[]);
         }
-        module
+        if self.is_unconditional() && !self.finder.may_be_supplied(name) {
+            let refusal = Diagnostic::unsupported(format!("the module `{name}` is not available")).help(
+                "a module must be a `.py` file beside the main one, in a folder given with -I or in the active \
+                virtual environment, or be listed in docs/compatibility.md",
+            );
+            self.refuse_import(refusal, "not beside this program, not in the library, and not installed", Vec::new());
+        }
+        let name = self.string(name);
+        if self.is_user() {
+            return self.library("import_unlinked", &[name]);
+        }
+        self.library_raise("import_failed", &[name]);
+        self.none()
     }
 
-    fn import_member(&mut self, module: Value, name: &str) -> Value {
-        let name = self.string(name);
-        self.library("import_from", &[module, name])
+    fn import_extension(&mut self, name: &str, Extension { name: extension, file, mut chain }: Extension) -> Value {
+        let title = if name == extension {
+            format!("`{name}` is a C extension, which is not supported")
+        } else {
+            format!("`{name}` needs the C extension `{extension}`, which is not supported")
+        };
+        let arguments = [self.string(name), self.string(&title)];
+        if let Some(unit) = self.unit.filter(|_| self.is_unconditional()) {
+            chain.insert(0, link(unit, self.range.start(), name));
+            self.refuse_import(Diagnostic::unsupported(title), &format!("loads {file}"), chain);
+        }
+        self.library_raise("import_refused", &arguments);
+        self.none()
+    }
+
+    /// Makes a module part of the program without running it, so that a computed import finds it.
+    pub(super) fn link_module(&mut self, path: &str) {
+        for name in lineage(path) {
+            if self.is_dead || self.finder.extension(name).is_some() || !self.finder.include(name) {
+                return;
+            }
+            self.named(Op::ModuleRef, name, &[]);
+        }
     }
 
     fn import_star(&mut self, path: &str, module: Value) {
         match self.unit.filter(|_| self.frame.scope == Scopes::MODULE) {
+            Some(_) if self.is_dead => {}
             Some(unit) => {
-                self.imports_star |= self.finder.is_sibling(path);
-                self.finder.listed_names(path).iter().for_each(|name| _ = self.import_child(path, name, module));
-                let importer = self.named(Op::Import, &unit.name, &[]);
+                self.starred.push(path.into());
+                self.finder.listed_names(path).iter().for_each(|name| _ = self.import_child(path, name));
+                let importer = self.named(Op::ModuleRef, &unit.name, &[]);
                 self.library("import_star", &[module, importer]);
             }
             None => _ = self.invalid("import * only allowed at module level"),

@@ -9,6 +9,7 @@ mod conditions;
 mod direct;
 mod displays;
 mod expressions;
+mod foregone;
 mod frame;
 mod functions;
 mod generators;
@@ -16,6 +17,7 @@ mod imports;
 mod loops;
 mod names;
 mod patterns;
+mod refusals;
 mod statements;
 mod targets;
 mod type_parameters;
@@ -33,14 +35,19 @@ use crate::Diagnostic;
 use crate::ir::{self, Attr, Const, FileId, FuncId, Module, Op, Traits, Unit};
 use frame::Frame;
 
-/// Each diagnostic holds a copy of its file.
-const MAX_DIAGNOSTICS: usize = 20;
+/// For one file. Each diagnostic holds a copy of it, so a large file has fewer.
+const MAX_DIAGNOSTICS: usize = 500;
+const MAX_DIAGNOSTIC_BYTES: usize = 32 << 20;
 
 /// Whose code is being lowered.
 #[derive(Clone, Copy)]
 pub enum Origin<'a> {
     User,
-    /// A module of the library.
+    /// A package of the virtual environment: like the user's code, but what is refused raises only when it runs.
+    Installed,
+    /// One of CPython's own modules: ordinary Python that is part of the library.
+    CPython,
+    /// One of our modules, which can name the core.
     Module,
     Core(&'a Definition),
 }
@@ -64,8 +71,10 @@ struct Builder<'a, 'f> {
     textual_annotations: bool,
     /// Where the statements that may be future statements end.
     future_end: TextSize,
-    /// The module has all the names of another of the user's, so it may bind any.
-    imports_star: bool,
+    /// The modules from which it has imported `*`.
+    starred: Vec<String>,
+    /// The current code can never run, so it imports nothing and nothing in it is refused.
+    is_dead: bool,
     /// The top-level statement being lowered.
     outermost: TextRange,
     diagnostics: Vec<Diagnostic>,
@@ -78,7 +87,7 @@ pub fn unit(
     parsed: &Parsed,
     origin: Origin,
 ) -> Result<Unit, Vec<Diagnostic>> {
-    let library = !matches!(origin, Origin::User);
+    let library = matches!(origin, Origin::Module);
     let scopes = Scopes::of_module(&parsed.file, &parsed.body, library).map_err(|error| vec![error])?;
     let mut builder = Builder::new(module, core, finder, &parsed.file, &scopes, origin);
     builder.unit = Some(parsed);
@@ -112,7 +121,7 @@ impl<'a, 'f> Builder<'a, 'f> {
         scopes: &'a Scopes<'a>,
         origin: Origin<'a>,
     ) -> Self {
-        let (files, is_user) = (&mut module.locations.files, matches!(origin, Origin::User));
+        let (files, is_user) = (&mut module.locations.files, matches!(origin, Origin::User | Origin::Installed));
         let known = files.iter().find(|(_, known)| !is_user && known.name == file.name).map(|(id, _)| id);
         let source = is_user.then(|| file.text.clone());
         let file_id = known.unwrap_or_else(|| files.push(ir::File { name: file.name.clone(), source }));
@@ -130,7 +139,8 @@ impl<'a, 'f> Builder<'a, 'f> {
             built: FxHashMap::default(),
             textual_annotations: false,
             future_end: TextSize::default(),
-            imports_star: false,
+            starred: Vec::new(),
+            is_dead: false,
             outermost: TextRange::default(),
             diagnostics: Vec::new(),
         }
@@ -140,8 +150,19 @@ impl<'a, 'f> Builder<'a, 'f> {
         if self.diagnostics.is_empty() { Ok(()) } else { Err(self.diagnostics) }
     }
 
+    /// Whether the code is outside the library, and so has frames.
     fn is_user(&self) -> bool {
-        matches!(self.origin, Origin::User)
+        matches!(self.origin, Origin::User | Origin::Installed)
+    }
+
+    /// Whether the code is in the dialect of `docs/library.md`.
+    fn is_ours(&self) -> bool {
+        matches!(self.origin, Origin::Module | Origin::Core(_))
+    }
+
+    /// Whether something that is not supported stops the build, rather than raising if it runs.
+    fn refuses(&self) -> bool {
+        matches!(self.origin, Origin::User) && !self.is_dead && !self.is_lazy()
     }
 
     fn is_core(&self) -> bool {
@@ -162,7 +183,8 @@ impl<'a, 'f> Builder<'a, 'f> {
 
     /// Records a diagnostic about the current node.
     fn report(&mut self, diagnostic: Diagnostic, label: &str) {
-        if self.diagnostics.len() < MAX_DIAGNOSTICS {
+        let count = self.diagnostics.len();
+        if count < MAX_DIAGNOSTICS && count * self.file.text.len() < MAX_DIAGNOSTIC_BYTES {
             let diagnostic = diagnostic.at(&self.file.name, &self.file.text, self.range.into(), label);
             if !self.diagnostics.contains(&diagnostic) {
                 self.diagnostics.push(diagnostic);
@@ -190,14 +212,17 @@ impl<'a, 'f> Builder<'a, 'f> {
             this.run_named(Op::StoreGlobal, "__doc__", &[doc]);
             this.open_annotations();
         })];
-        for opening in self.openings(parsed) {
-            steps.push(self.step(parsed, steps.len(), |this| this.open_module(parsed, opening)));
+        if parsed.is_package && !self.is_ours() {
+            steps.push(self.step(parsed, steps.len(), |this| this.bind_path(parsed)));
+        }
+        if parsed.name == "__main__" && !parsed.package.is_empty() {
+            steps.push(self.step(parsed, steps.len(), |this| this.import_own_package(parsed)));
         }
         for statement in &parsed.body {
             let is_idle = match statement {
                 Stmt::Expr(node) => node.value.is_constant_expr(),
-                Stmt::ImportFrom(node) if syntax::imports_core(node) => !self.is_user(),
-                _ => !self.is_user() && syntax::is_for_type_checker(statement),
+                Stmt::ImportFrom(node) if syntax::imports_core(node) => self.is_ours(),
+                _ => self.is_ours() && syntax::is_for_type_checker(statement),
             };
             if !is_idle {
                 (self.outermost, self.range) = (statement.range(), statement.range());
@@ -205,6 +230,9 @@ impl<'a, 'f> Builder<'a, 'f> {
             }
         }
         self.range = TextRange::default();
+        if parsed.name.contains('.') {
+            steps.push(self.step(parsed, steps.len(), |this| this.join_package(parsed)));
+        }
         self.build(body, Scopes::MODULE, None, Traits::default(), |this| {
             for step in steps {
                 this.op_with(Op::Call, Attr::Func(step), &[]);

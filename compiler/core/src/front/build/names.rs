@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 
 use super::Builder;
-use crate::front::refusals;
-use crate::front::scopes::{Place, ScopeId, Scopes, VariableId};
+use crate::front::scopes::{Place, ScopeId, VariableId};
 use crate::ir::{Attr, Const, Op, Type, Value};
 
 /// Where a frame keeps a variable. The number is its bit in `Assigned`.
@@ -73,7 +72,7 @@ impl Builder<'_, '_> {
     }
 
     /// The variable's value, which may be unbound.
-    fn peek(&mut self, variable: VariableId) -> Value {
+    pub(super) fn peek(&mut self, variable: VariableId) -> Value {
         match self.frame.slots.get(&variable).copied() {
             Some(Slot::Local(slot, _)) => self.op(Op::LoadVar, &[slot]),
             Some(Slot::Cell(cell, _) | Slot::Captured(cell)) => self.op(Op::CellGet, &[cell]),
@@ -146,18 +145,8 @@ impl Builder<'_, '_> {
         if self.is_core() || self.scopes.core_names.contains_key(name) {
             return self.load_core(name);
         }
-        let may_be_bound = self.scopes.all[Scopes::MODULE].bindings(name) > 0 || self.imports_star;
-        if may_refuse
-            && !may_be_bound
-            && !self.core.public.contains_key(name)
-            && let Some((refusal, label)) = refusals::missing_builtin(name)
-        {
-            if self.is_user() && !self.is_lazy() {
-                self.report(refusal, label);
-            } else {
-                let message = self.string(&refusal.title);
-                self.library_raise("not_implemented", &[message]);
-            }
+        if may_refuse {
+            self.check_builtin(name);
         }
         self.named(Op::LoadGlobal, name, &[])
     }

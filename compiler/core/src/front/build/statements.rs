@@ -19,7 +19,7 @@ impl<'a> Builder<'a, '_> {
 
     pub(super) fn statement(&mut self, statement: &'a Stmt) {
         match statement {
-            _ if !self.is_user() && syntax::is_for_type_checker(statement) => {}
+            _ if self.is_ours() && syntax::is_for_type_checker(statement) => {}
             Stmt::Expr(node) if node.value.is_constant_expr() => {}
             Stmt::Pass(_) | Stmt::Global(_) | Stmt::Nonlocal(_) => {}
             Stmt::Expr(node) => _ = self.expression(&node.value),
@@ -53,16 +53,25 @@ impl<'a> Builder<'a, '_> {
 
     fn if_statement(&mut self, node: &'a ast::StmtIf) {
         let ((clauses, otherwise), end) = (syntax::if_chain(node), self.new_block());
+        let was_dead = self.is_dead;
         for clause in clauses {
             if !self.is_for_type_checker(&clause.test) {
-                let next = self.new_block();
-                self.require_true(&clause.test, next);
+                let (body, next, is_dead) = (self.new_block(), self.new_block(), self.is_dead);
+                let foregone = self.foregone(&clause.test);
+                match foregone {
+                    Some(holds) => self.jump(if holds { body } else { next }),
+                    None => self.condition(&clause.test, body, next),
+                }
+                self.enter(body);
+                self.is_dead = is_dead || foregone == Some(false);
                 self.block(&clause.body);
                 self.jump(end);
                 self.enter(next);
+                self.is_dead = is_dead || foregone == Some(true);
             }
         }
         self.block(otherwise);
+        self.is_dead = was_dead;
         self.fall_into(end);
     }
 

@@ -61,7 +61,6 @@ impl<'s> Library<'s> {
         self.resolve(module, &name)
     }
 
-    #[cfg(test)]
     pub fn public_names(&self) -> Vec<String> {
         self.core.public.keys().cloned().collect()
     }
@@ -81,7 +80,8 @@ impl<'s> Library<'s> {
         let body = file.parse()?;
         let parsed = Parsed::new(name, file, body, path.ends_with("/__init__.py"));
         let mut finder = Finder::new(Some(self.sources), false);
-        build::unit(module, self.core, &mut finder, &parsed, Origin::Module).map(Some).map_err(first)
+        let origin = if path.starts_with("modules/") { Origin::Module } else { Origin::CPython };
+        build::unit(module, self.core, &mut finder, &parsed, origin).map(Some).map_err(first)
     }
 }
 

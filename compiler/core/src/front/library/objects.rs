@@ -17,7 +17,10 @@ pub fn code_object(module: &mut Module, func: FuncId, signature: &Signature, mod
     let flag = |is_set: bool, bit: i64| if is_set { bit } else { 0 };
     let flags = flag(signature.var_positional, VAR_POSITIONAL)
         | flag(signature.var_keyword, VAR_KEYWORD)
-        | flag(signature.captures, CAPTURES);
+        | flag(signature.captures, CAPTURES)
+        | flag(signature.yields, YIELDS)
+        | flag(signature.is_async, ASYNC)
+        | i64::from(signature.line) << LINE_SHIFT;
     let is_plain = signature.parameters.len() == signature.positional as usize;
     let exact = if is_plain { i64::from(signature.positional) + flag(signature.captures, EXACT_CAPTURES) } else { -1 };
     let names = signature.parameters.iter().map(|name| heap.str(name)).collect();

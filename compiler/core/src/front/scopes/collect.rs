@@ -95,6 +95,12 @@ impl<'a> Collector<'a, '_> {
         *self.scope().bound.entry(name).or_default() += 1;
     }
 
+    fn import(&mut self, alias: &'a ast::Alias, meaning: String) {
+        self.bind(syntax::bound_name(alias));
+        let known = self.scope().imported.entry(syntax::bound_name(alias)).or_insert((meaning.clone(), 0));
+        known.1 += u32::from(known.0 == meaning);
+    }
+
     fn unbind(&mut self, name: &str) {
         self.bind(name);
         let name = self.mention(name);
@@ -163,8 +169,16 @@ impl<'a> Collector<'a, '_> {
             Stmt::ImportFrom(node) if self.library && syntax::imports_core(node) => {
                 self.scopes.core_names.extend(node.names.iter().map(|alias| (syntax::bound_name(alias), &*alias.name)));
             }
-            Stmt::Import(ast::StmtImport { names, .. }) | Stmt::ImportFrom(ast::StmtImportFrom { names, .. }) => {
-                names.iter().for_each(|alias| self.bind(syntax::bound_name(alias)));
+            Stmt::Import(node) => {
+                for alias in &node.names {
+                    let meaning = if alias.asname.is_some() { &alias.name } else { syntax::bound_name(alias) };
+                    self.import(alias, meaning.into());
+                }
+            }
+            Stmt::ImportFrom(node) => {
+                let dots = ".".repeat(node.level.map_or(0, |level| level.to_usize()));
+                let module = node.module.as_deref().unwrap_or_default();
+                node.names.iter().for_each(|alias| self.import(alias, format!("{dots}{module}.{}", alias.name)));
             }
             Stmt::Global(node) => node.names.iter().try_for_each(|name| self.declare(name, node.range, true))?,
             Stmt::Nonlocal(node) => node.names.iter().try_for_each(|name| self.declare(name, node.range, false))?,

@@ -78,6 +78,8 @@ pub struct Scope<'a> {
     private: Option<&'a str>,
     /// How many statements bind each name.
     bound: IndexMap<String, u32, FxBuildHasher>,
+    /// The full name of what imports bind to each name, and how many of them do.
+    imported: FxHashMap<&'a str, (String, u32)>,
     used: IndexSet<String, FxBuildHasher>,
     deleted: FxHashSet<String>,
     globals: FxHashSet<String>,
@@ -155,6 +157,15 @@ impl Scopes<'_> {
     /// The scope whose function runs this one.
     pub fn frame(&self, scope: ScopeId) -> ScopeId {
         self.nearest(scope, |scope| !scope.kind.is_inline())
+    }
+
+    /// The full name of what a name stands for, if only imports bind it, or nothing does.
+    pub fn meaning(&self, scope: ScopeId, name: &str) -> Option<String> {
+        let owner = &self.all[self.nearest(scope, |scope| scope.owns(name))];
+        match owner.imported.get(name) {
+            Some((meaning, count)) => (*count == owner.bindings(name)).then(|| meaning.clone()),
+            None => (owner.bindings(name) == 0).then(|| format!("builtins.{name}")),
+        }
     }
 
     fn resolve(&mut self, file: &File) -> Result<(), Diagnostic> {

@@ -143,6 +143,9 @@ impl<'a> Parser<'a> {
                 "var_positional" => signature.var_positional = true,
                 "var_keyword" => signature.var_keyword = true,
                 "captures" => signature.captures = true,
+                "yields" => signature.yields = true,
+                "async" => signature.is_async = true,
+                "line" => signature.line = parser.cursor.integer()?,
                 _ => return Ok(false),
             }
             Ok(true)

@@ -322,11 +322,14 @@ impl<'a> Printer<'a> {
             ("positional", signature.positional),
             ("positional_only", signature.positional_only),
             ("keyword_only", signature.keyword_only),
+            ("line", signature.line),
         ]);
         self.flags(&[
             ("var_positional", signature.var_positional),
             ("var_keyword", signature.var_keyword),
             ("captures", signature.captures),
+            ("yields", signature.yields),
+            ("async", signature.is_async),
         ]);
         self.close_attributes();
         self.out.push_str(", ");

@@ -1,0 +1,1 @@
+"""The built-in names. The linker binds them."""

@@ -1,0 +1,2 @@
+print("late runs")
+VALUE = 7

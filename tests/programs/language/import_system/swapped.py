@@ -1,0 +1,8 @@
+import sys
+
+
+class Stand:
+    answer = 42
+
+
+sys.modules[__name__] = Stand()
