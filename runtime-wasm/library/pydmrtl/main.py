@@ -4,6 +4,7 @@ from typing import Any, NoReturn
 
 from .attributes import own_attr
 from .calls import call_special
+from .files import flush_files
 from .finalizers import run_finalizers
 from .intrinsics import UNBOUND, has_type, int_lt, is_instance, text_len, type_of
 from .ints import as_int
@@ -31,6 +32,7 @@ def finish_program() -> None:
     if exit_hook is not None:
         exit_hook()
     run_finalizers()
+    flush_files()
     flush_streams()
 
 

@@ -2,7 +2,8 @@
 
 from typing import Any, NoReturn
 
-from .buffers import buffer_bytes
+from .attributes import own_attr
+from .binary_streams import BINARY_ERROR, BINARY_INPUT, BINARY_OUTPUT
 from .calls import has_special
 from .codecs import decode_utf8
 from .errors import overflow_error, runtime_error, type_error, type_name, value_error
@@ -15,6 +16,7 @@ from .intrinsics import (
     int_le,
     int_lt,
     int_or,
+    int_shr,
     int_sub,
     is_constant,
     is_instance,
@@ -26,15 +28,15 @@ from .intrinsics import (
 )
 from .ints import to_index, to_small
 from .iteration import BuiltinIterator
-from .markers import Small, builtin, getter, keyed, outline
+from .markers import Small, builtin, getter, inline, keyed, outline
 from .os_errors import new_os_error
+from .primitives.files import file_is_terminal
 from .primitives.system import (
     process_exit,
     set_recursion_limit,
     stdin_read,
     stream_flush,
     stream_write,
-    stream_write_bytes,
 )
 from .primitives.text import str_concat, str_slice
 from .strings import as_str, to_str
@@ -47,18 +49,34 @@ STDIN_BIT = 1
 STDOUT_BIT = 2
 STDERR_BIT = 4
 
+stream_wrappers: Any = None
+"""By descriptor, the `io.TextIOWrapper` that does the work of a stream once it has been reconfigured."""
+
 
 @builtin("UnsupportedOperation", public=False, has_dict=True, module="io")
 class UnsupportedOperation(OSError, ValueError):
     pass
 
 
-@builtin("TextIOWrapper", public=False, final=True, module="_io")
+@builtin("TextIOWrapper", public=False, final=True, has_dict=True, module="_io")
 class TextStream(BuiltinIterator):
     """The three instances differ only in identity, so they can be constants."""
 
-    encoding = "utf-8"
-    newlines = None
+    def reconfigure(
+        self,
+        *,
+        encoding: Any = None,
+        errors: Any = None,
+        newline: Any = ...,
+        line_buffering: Any = None,
+        write_through: Any = None,
+    ) -> None:
+        wrapper = wrap_standard(self)
+        wrapper.reconfigure(encoding=encoding, errors=errors, newline=newline, line_buffering=line_buffering)
+
+    def detach(self) -> Any:
+        flush_standard(self)
+        return self.buffer
 
     def write(self, text: Any, /) -> int:
         if not is_instance(text, str):
@@ -104,8 +122,7 @@ class TextStream(BuiltinIterator):
         return standard_descriptor(self)
 
     def isatty(self) -> bool:
-        require_open(self)
-        return False
+        return file_is_terminal(standard_descriptor(self))
 
     def readable(self) -> bool:
         return self is STANDARD_INPUT
@@ -116,6 +133,15 @@ class TextStream(BuiltinIterator):
     def seekable(self) -> bool:
         return False
 
+    def seek(self, cookie: Any, whence: Any = 0, /) -> int:
+        refuse_seeking(self)
+
+    def tell(self) -> int:
+        refuse_seeking(self)
+
+    def truncate(self, pos: Any = None, /) -> int:
+        raise new_os_error(OSError, 22, "Invalid argument")
+
     def __enter__(self) -> Any:
         require_open(self)
         return self
@@ -125,7 +151,15 @@ class TextStream(BuiltinIterator):
 
     def __repr__(self) -> str:
         mode = "r" if self is STANDARD_INPUT else "w"
-        return "<_io.TextIOWrapper name='" + standard_name(self) + "' mode='" + mode + "' encoding='utf-8'>"
+        return (
+            "<_io.TextIOWrapper name='"
+            + standard_name(self)
+            + "' mode='"
+            + mode
+            + "' encoding='"
+            + self.encoding
+            + "'>"
+        )
 
     @getter
     def buffer(self) -> Any:
@@ -138,7 +172,29 @@ class TextStream(BuiltinIterator):
         return is_closed(self)
 
     @getter
-    def errors(self) -> str:
+    def encoding(self) -> Any:
+        wrapper = wrapper_of(self)
+        return "utf-8" if wrapper is None else wrapper.encoding
+
+    @getter
+    def newlines(self) -> Any:
+        wrapper = wrapper_of(self)
+        return None if wrapper is None else wrapper.newlines
+
+    @getter
+    def line_buffering(self) -> Any:
+        wrapper = wrapper_of(self)
+        return self is STANDARD_ERROR if wrapper is None else wrapper.line_buffering
+
+    @getter
+    def write_through(self) -> bool:
+        return False
+
+    @getter
+    def errors(self) -> Any:
+        wrapper = wrapper_of(self)
+        if wrapper is not None:
+            return wrapper.errors
         return "backslashreplace" if self is STANDARD_ERROR else "strict"
 
     @getter
@@ -150,110 +206,33 @@ class TextStream(BuiltinIterator):
         return standard_name(self)
 
 
-@builtin("BufferedReader", public=False, final=True, module="_io")
-class BinaryReader(BuiltinIterator):
-    mode = "rb"
-    name = "<stdin>"
-
-    def read(self, size: Any = -1, /) -> bytes:
-        limit = optional_size(size)
-        if int_lt(limit, -1):
-            value_error("read length must be non-negative or -1")
-        require_open(STANDARD_INPUT)
-        return stdin_read(limit, False)
-
-    def readline(self, size: Any = -1, /) -> bytes:
-        limit = optional_size(size)
-        require_open(STANDARD_INPUT)
-        return stdin_read(limit, True)
-
-    def readlines(self, hint: Any = -1, /) -> list[bytes]:
-        limit = optional_size(hint)
-        require_open(STANDARD_INPUT)
-        lines: list[bytes] = []
-        total = 0
-        while int_le(limit, 0) or int_le(total, limit):
-            line = stdin_read(-1, True)
-            if int_eq(text_len(line), 0):
-                break
-            list_append(lines, line)
-            total = int_add(total, text_len(line))
-        return lines
-
-    def _advance(self) -> Any:
-        require_open(STANDARD_INPUT)
-        line = stdin_read(-1, True)
-        return UNBOUND if int_eq(text_len(line), 0) else line
-
-    def write(self, data: Any, /) -> int:
-        raise UnsupportedOperation("write")
-
-    def flush(self) -> None:
-        require_open(STANDARD_INPUT)
-
-    def close(self) -> None:
-        close_standard(STANDARD_INPUT)
-
-    def fileno(self) -> int:
-        return standard_descriptor(STANDARD_INPUT)
-
-    def __repr__(self) -> str:
-        return "<_io.BufferedReader name='<stdin>'>"
-
-    @getter
-    def closed(self) -> bool:
-        return is_closed(STANDARD_INPUT)
-
-
-@builtin("BufferedWriter", public=False, final=True, module="_io")
-class BinaryWriter:
-    mode = "wb"
-
-    def write(self, data: Any, /) -> int:
-        exact = buffer_bytes(data)
-        status = stream_write_bytes(standard_descriptor(text_stream_over(self)), exact)
-        if not int_eq(status, 0):
-            raise stream_error(status)
-        return text_len(exact)
-
-    def writelines(self, lines: Any, /) -> None:
-        for line in lines:
-            self.write(line)
-
-    def read(self, size: Any = -1, /) -> bytes:
-        raise UnsupportedOperation("read")
-
-    def flush(self) -> None:
-        flush_standard(text_stream_over(self))
-
-    def close(self) -> None:
-        close_standard(text_stream_over(self))
-
-    def fileno(self) -> int:
-        return standard_descriptor(text_stream_over(self))
-
-    def __repr__(self) -> str:
-        return "<_io.BufferedWriter name='" + standard_name(text_stream_over(self)) + "'>"
-
-    @getter
-    def closed(self) -> bool:
-        return is_closed(text_stream_over(self))
-
-    @getter
-    def name(self) -> str:
-        return standard_name(text_stream_over(self))
-
-
 STANDARD_INPUT = TextStream()
 STANDARD_OUTPUT = TextStream()
 STANDARD_ERROR = TextStream()
-BINARY_INPUT = BinaryReader()
-BINARY_OUTPUT = BinaryWriter()
-BINARY_ERROR = BinaryWriter()
 
 
-def text_stream_over(writer: BinaryWriter) -> TextStream:
-    return STANDARD_OUTPUT if writer is BINARY_OUTPUT else STANDARD_ERROR
+@inline
+def wrapper_of(stream: TextStream) -> Any:
+    wrappers = stream_wrappers
+    return None if wrappers is None else wrappers[int_shr(standard_bit(stream), 1)]
+
+
+def wrap_standard(stream: TextStream) -> Any:
+    global stream_wrappers
+    import _io
+
+    if stream_wrappers is None:
+        stream_wrappers = [None, None, None]
+    if wrapper_of(stream) is None:
+        layers: Any = _io
+        wrapper = layers.TextIOWrapper(stream.buffer, "utf-8", stream.errors, "\n", stream is STANDARD_ERROR, True)
+        stream_wrappers[int_shr(standard_bit(stream), 1)] = wrapper
+    return wrapper_of(stream)
+
+
+def refuse_seeking(stream: TextStream) -> NoReturn:
+    require_open(stream)
+    raise UnsupportedOperation("underlying stream is not seekable")
 
 
 def standard_name(stream: TextStream) -> str:
@@ -299,6 +278,10 @@ def write_standard(stream: TextStream, text: str) -> None:
     descriptor = standard_descriptor(stream)
     if stream is STANDARD_INPUT:
         raise UnsupportedOperation("not writable")
+    wrapper = wrapper_of(stream)
+    if wrapper is not None:
+        wrapper.write(text)
+        return
     status = stream_write(descriptor, text)
     if not int_eq(status, 0):
         fail_to_write(status, text)
@@ -348,6 +331,9 @@ def read_characters(stream: TextStream, limit: Small, one_line: bool) -> str:
     require_open(stream)
     if stream is not STANDARD_INPUT:
         raise UnsupportedOperation("not readable")
+    wrapper = wrapper_of(stream)
+    if wrapper is not None:
+        return as_str(wrapper.readline(limit) if one_line else wrapper.read(limit))
     if int_lt(limit, 0):
         return decode_utf8(stdin_read(-1, one_line), "strict")
     # A byte gives at most one character, so asking for a byte per missing character never reads too far.
@@ -420,7 +406,7 @@ def print_unrolled(file: Any, values: tuple[Any, ...], separator: Any, index: Sm
 
 @keyed("file")
 def print_piece(file: Any, value: Any) -> None:
-    if has_type(file, TextStream):
+    if has_type(file, TextStream) and own_attr(file, "write") is UNBOUND:
         write_standard(file, to_str(value))
     else:
         file.write(to_str(value))

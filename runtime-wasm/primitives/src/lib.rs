@@ -23,6 +23,7 @@ mod process;
 mod regex;
 pub mod set;
 mod stream;
+mod system;
 pub mod text;
 mod traceback;
 pub mod tuple;

@@ -22,6 +22,11 @@ pub extern "C" fn process_exit(code: i64) -> ! {
 }
 
 #[unsafe(no_mangle)]
+pub extern "C" fn process_abandon(code: i64) -> ! {
+    wasi::exit(code as u32)
+}
+
+#[unsafe(no_mangle)]
 pub extern "C" fn clock_nanoseconds(monotonic: bool) -> Value {
     Value::from_i64(wasi::nanoseconds(monotonic) as i64)
 }

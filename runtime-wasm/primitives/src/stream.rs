@@ -132,6 +132,13 @@ fn take_input(limit: u64, one_line: bool) -> Option<Str> {
 }
 
 #[unsafe(no_mangle)]
+pub extern "C" fn stdin_waiting() -> Value {
+    let filled = if INPUT_START.get() == INPUT_END.get() { read_more() } else { Some(true) };
+    let bytes = filled.and_then(|_| Str::copied(INPUT_START.get(), INPUT_END.get() - INPUT_START.get()));
+    bytes.map_or(Value::UNBOUND, Str::bytes_value)
+}
+
+#[unsafe(no_mangle)]
 pub extern "C" fn stdin_read(limit: i64, one_line: bool) -> Value {
     take_input(limit as u64, one_line).map_or(Value::UNBOUND, Str::bytes_value)
 }

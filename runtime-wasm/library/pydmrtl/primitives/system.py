@@ -30,6 +30,12 @@ def stdin_read(limit: Small, one_line: bool) -> bytes:
     """Reads up to `limit` bytes (any number if negative), or through a newline. Flushes stdout before it waits."""
 
 
+@writes
+@fallible
+def stdin_waiting() -> bytes:
+    """The input that is read but not yet taken. If there is none, this reads once."""
+
+
 @reads
 def argument_count() -> Small: ...
 
@@ -42,6 +48,11 @@ def argument_at(index: Small) -> bytes: ...
 @writes
 def process_exit(code: Small) -> NoReturn:
     """Flushes stdout first."""
+
+
+@writes
+def process_abandon(code: Small) -> NoReturn:
+    """Exits without flushing."""
 
 
 @writes

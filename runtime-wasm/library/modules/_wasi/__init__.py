@@ -1,0 +1,1 @@
+"""The operating system as WASI shows it, for `posix` and `_io`."""
