@@ -170,6 +170,9 @@ impl Builder<'_, '_> {
         if self.is_dead || self.frame.assigned.is_none() {
             return self.none();
         }
+        // `os` is no package: CPython's enters `posixpath` in `sys.modules` under this name.
+        let is_alias = name == "os.path" && matches!(self.finder.find("os"), Found::Library);
+        let name = if is_alias { "posixpath" } else { name };
         if let Some(extension) = self.finder.extension(name) {
             return self.import_extension(name, extension);
         }
