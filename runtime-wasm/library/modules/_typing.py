@@ -49,6 +49,21 @@ class ForwardRef(Hint):
             type_error(f"Forward reference must be a string -- got {arg!r}")
         self.__forward_arg__ = arg
         self.__forward_module__ = module
+        self.__forward_is_class__ = is_class
+        self.__owner__ = owner
+
+    def evaluate(
+        self, *, globals: Any = None, locals: Any = None, type_params: Any = None, owner: Any = None, format: Any = 1
+    ) -> Any:
+        import _annotations  # type: ignore[import-not-found]
+
+        if format == _annotations.STRING:
+            return self.__forward_arg__
+        names = _annotations.Names(self.__owner__ if owner is None else owner, globals, locals, type_params)
+        names.module = self.__forward_module__ or names.module
+        if format == _annotations.FORWARDREF:
+            return _annotations.evaluate_leniently(self.__forward_arg__, names)
+        return _annotations.evaluate(self.__forward_arg__, names)
 
     def __eq__(self, other: Any) -> Any:
         return self.__forward_arg__ == other.__forward_arg__ if is_instance(other, ForwardRef) else NotImplemented

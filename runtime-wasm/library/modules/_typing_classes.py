@@ -164,6 +164,7 @@ class NamedTupleMeta(type):
                 type_error(f"Non-default namedtuple field {field} cannot follow default {earlier}")
         defaults = [namespace[field] for field in defaulted] if defaulted else None
         members = tuple_members(name, fields, False, defaults, namespace["__module__"])
+        members["__new__"].__annotate__ = namespace.get("__annotate_func__")
         for key, value in namespace.items():
             if key in _FIXED_BY_NAMEDTUPLE:
                 raise AttributeError("Cannot overwrite NamedTuple attribute " + key)

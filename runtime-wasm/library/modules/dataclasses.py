@@ -425,7 +425,7 @@ def _init_method(cls: Any, inputs: list[Field], options: _DataclassParams) -> An
     passed = None
     if hasattr(cls, "__post_init__"):
         passed = _sources([item for item in inputs if item._field_type == _INIT_VAR], positional)
-    return _methods.make_init(
+    method = _methods.make_init(
         cls.__qualname__ + ".__init__",
         _names(parameters),
         tuple([not _has_default(item) for item in parameters]),
@@ -434,6 +434,9 @@ def _init_method(cls: Any, inputs: list[Field], options: _DataclassParams) -> An
         passed,
         bool(options.frozen),
     )
+    # For `inspect.signature`.
+    method._init_fields = tuple(parameters)
+    return method
 
 
 def _sources(items: list[Field], positional: list[Field]) -> Any:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import _dispatch  # type: ignore[import-not-found]
 from _structseq import record_class  # type: ignore[import-not-found]
 
 from pydmrtl.attributes import set_attr
@@ -25,6 +26,9 @@ __all__ = [
     "lru_cache",
     "reduce",
     "partial",
+    "partialmethod",
+    "singledispatch",
+    "singledispatchmethod",
     "cached_property",
     "Placeholder",
 ]
@@ -415,6 +419,15 @@ def lru_cache(maxsize: Any = 128, typed: Any = False) -> Any:
 def cache(user_function: Any, /) -> Any:
     """A decorator that remembers the results of all calls."""
     return _with_cache(user_function, None, False)
+
+
+partialmethod = _dispatch.partialmethod
+singledispatchmethod = _dispatch.singledispatchmethod
+
+
+def singledispatch(func: Any) -> Any:
+    """Makes a function whose `register` adds versions for other classes of its first argument."""
+    return update_wrapper(_dispatch.make_dispatcher(func), func)
 
 
 class cached_property:

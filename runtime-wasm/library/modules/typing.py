@@ -6,11 +6,27 @@ from typing import Any as _Any
 
 import _typing_classes as _classes  # type: ignore[import-not-found]
 
-from pydmrtl.errors import not_implemented, type_error
+from pydmrtl.errors import type_error
 from pydmrtl.generics import GenericAlias as _BuiltinAlias
 from pydmrtl.generics import Union as _Union
 from pydmrtl.generics import annotation_text, annotations_text, as_hints, checked_union
 from pydmrtl.intrinsics import has_type, is_instance, type_of
+
+__all__ = [
+    "AbstractSet", "Annotated", "Any", "AnyStr", "AsyncContextManager", "AsyncGenerator", "AsyncIterable",
+    "AsyncIterator", "Awaitable", "BinaryIO", "Callable", "ChainMap", "ClassVar", "Collection", "Concatenate",
+    "Container", "ContextManager", "Coroutine", "Counter", "DefaultDict", "Deque", "Dict", "Final", "ForwardRef",
+    "FrozenSet", "Generator", "Generic", "Hashable", "IO", "ItemsView", "Iterable", "Iterator", "KeysView", "List",
+    "Literal", "LiteralString", "Mapping", "MappingView", "Match", "MutableMapping", "MutableSequence", "MutableSet",
+    "NamedTuple", "Never", "NewType", "NoDefault", "NoReturn", "NotRequired", "Optional", "OrderedDict", "ParamSpec",
+    "ParamSpecArgs", "ParamSpecKwargs", "Pattern", "Protocol", "ReadOnly", "Required", "Reversible", "Self", "Sequence",
+    "Set", "Sized", "SupportsAbs", "SupportsBytes", "SupportsComplex", "SupportsFloat", "SupportsIndex", "SupportsInt",
+    "SupportsRound", "TYPE_CHECKING", "Text", "TextIO", "Tuple", "Type", "TypeAlias", "TypeAliasType", "TypeGuard",
+    "TypeIs", "TypeVar", "TypeVarTuple", "TypedDict", "Union", "Unpack", "ValuesView", "assert_never", "assert_type",
+    "cast", "clear_overloads", "dataclass_transform", "evaluate_forward_ref", "final", "get_args", "get_origin",
+    "get_overloads", "get_protocol_members", "get_type_hints", "is_protocol", "is_typeddict", "no_type_check",
+    "no_type_check_decorator", "overload", "override", "reveal_type", "runtime_checkable",
+]  # fmt: skip
 
 TYPE_CHECKING = False
 
@@ -241,8 +257,25 @@ def _overloaded(*args: _Any, **kwargs: _Any) -> _Any:
     )
 
 
+_overloads: list[_Any] = []
+
+
 def overload(func: _Any) -> _Any:
+    _overloads.append(func)
     return _overloaded
+
+
+def _full_name(func: _Any) -> tuple[_Any, _Any]:
+    function = getattr(func, "__func__", func)
+    return getattr(function, "__module__", None), getattr(function, "__qualname__", None)
+
+
+def get_overloads(func: _Any) -> list[_Any]:
+    return [variant for variant in _overloads if _full_name(variant) == _full_name(func)]
+
+
+def clear_overloads() -> None:
+    _overloads.clear()
 
 
 def final(f: _Any) -> _Any:
@@ -262,7 +295,15 @@ def override(method: _Any, /) -> _Any:
 
 
 def no_type_check(arg: _Any) -> _Any:
+    try:
+        arg.__no_type_check__ = True
+    except AttributeError, TypeError:
+        pass
     return arg
+
+
+def no_type_check_decorator(decorator: _Any) -> _Any:
+    return lambda *args, **kwargs: no_type_check(decorator(*args, **kwargs))
 
 
 def reveal_type(obj: _Any, /) -> _Any:
@@ -272,9 +313,24 @@ def reveal_type(obj: _Any, /) -> _Any:
     return obj
 
 
-def dataclass_transform(**options: _Any) -> _Any:
+def dataclass_transform(
+    *,
+    eq_default: bool = True,
+    order_default: bool = False,
+    kw_only_default: bool = False,
+    frozen_default: bool = False,
+    field_specifiers: _Any = (),
+    **kwargs: _Any,
+) -> _Any:
     def decorate(target: _Any) -> _Any:
-        target.__dataclass_transform__ = options
+        target.__dataclass_transform__ = {
+            "eq_default": eq_default,
+            "order_default": order_default,
+            "kw_only_default": kw_only_default,
+            "frozen_default": frozen_default,
+            "field_specifiers": field_specifiers,
+            "kwargs": kwargs,
+        }
         return target
 
     return decorate
@@ -292,38 +348,62 @@ def get_args(tp: _Any) -> _Any:
     return _callable_parts(tp.__args__) if type_of(tp).__name__ == "_CallableGenericAlias" else tp.__args__
 
 
-def _resolved(hint: _Any, names: dict[str, _Any], keeps_extras: bool) -> _Any:
-    """The hint with its forward references looked up in `names`."""
+def _resolved(hint: _Any, evaluate: _Any, keeps_extras: bool, pending: tuple[str, ...]) -> _Any:
+    """The hint with its forward references evaluated, other than those that it is already inside."""
     hint = _typing.as_hint(hint)
     if has_type(hint, ForwardRef):
-        if hint.__forward_arg__ not in names:
-            not_implemented(f"get_type_hints() needs eval() for the annotation {hint.__forward_arg__!r}")
-        return _resolved(names[hint.__forward_arg__], names, keeps_extras)
+        text = hint.__forward_arg__
+        return hint if text in pending else _resolved(evaluate(hint), evaluate, keeps_extras, (*pending, text))
     if has_type(hint, _Union):
-        return checked_union([_resolved(member, names, keeps_extras) for member in hint.__args__])
+        return checked_union([_resolved(member, evaluate, keeps_extras, pending) for member in hint.__args__])
     if has_type(hint, _BuiltinAlias):
-        parts = [None if part is None else _resolved(part, names, keeps_extras) for part in hint.__args__]
+        parts = [None if part is None else _resolved(part, evaluate, keeps_extras, pending) for part in hint.__args__]
         return hint if hint.__unpacked__ else _BuiltinAlias(hint.__origin__, tuple(parts))
     if not is_instance(hint, _GenericAlias) or has_type(hint, _LiteralGenericAlias):
         return hint
-    hints = tuple([_resolved(part, names, keeps_extras) for part in hint.__args__])
+    hints = tuple([_resolved(part, evaluate, keeps_extras, pending) for part in hint.__args__])
     is_extra = hint._subscripted in (Annotated, Required, NotRequired, ReadOnly)
     return hints[0] if is_extra and not keeps_extras else hint.copy_with(hints)
 
 
-def get_type_hints(obj: _Any, globalns: _Any = None, localns: _Any = None, include_extras: bool = False) -> _Any:
-    """A quoted annotation must be a name: that of the class itself, or one in the namespaces given."""
-    hints = {}
-    owners = obj.__mro__[::-1] if is_instance(obj, type) else (obj,)
-    for owner in owners:
-        annotations = getattr(owner, "__annotations__", None)
+def _evaluator(owner: _Any, globals: _Any, locals: _Any, type_params: _Any, format: _Any) -> _Any:
+    return lambda hint: hint.evaluate(
+        globals=globals, locals=locals, type_params=type_params, owner=owner, format=format or 1
+    )
+
+
+def evaluate_forward_ref(
+    forward_ref: _Any,
+    *,
+    owner: _Any = None,
+    globals: _Any = None,
+    locals: _Any = None,
+    type_params: _Any = None,
+    format: _Any = None,
+) -> _Any:
+    if format == _classes.STRING_FORMAT:
+        return forward_ref.__forward_arg__
+    return _resolved(forward_ref, _evaluator(owner, globals, locals, type_params, format), True, ())
+
+
+def get_type_hints(
+    obj: _Any, globalns: _Any = None, localns: _Any = None, include_extras: bool = False, *, format: _Any = None
+) -> _Any:
+    hints: dict[str, _Any] = {}
+    if getattr(obj, "__no_type_check__", False):
+        return hints
+    for owner in obj.__mro__[::-1] if is_instance(obj, type) else (obj,):
+        if format is None:
+            annotations = getattr(owner, "__annotations__", None)
+        else:
+            from _annotations import get_annotations  # type: ignore[import-not-found]
+
+            annotations = get_annotations(owner, format=format)
         if annotations is None and not callable(owner):
             type_error(f"{obj!r} is not a module, class, method, or function.")
-        names = {owner.__name__: owner} if is_instance(owner, type) else {}
-        names.update(globalns or {})
-        names.update(localns or {})
+        evaluate = _evaluator(owner, globalns, localns, None, format)
         for name, hint in (annotations or {}).items():
-            hints[name] = _resolved(hint, names, include_extras)
+            hints[name] = hint if format == _classes.STRING_FORMAT else _resolved(hint, evaluate, include_extras, ())
     return hints
 
 

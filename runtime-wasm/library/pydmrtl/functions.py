@@ -8,10 +8,14 @@ from .class_building import replace_dict
 from .errors import not_implemented, type_error, type_name, value_error
 from .intrinsics import (
     UNBOUND,
+    dict_used,
+    dict_value_at,
     has_type,
     name_get,
     name_set,
     object_new,
+    tuple_get,
+    tuple_len,
 )
 from .markers import Small, builtin, getter, inline, keyed
 from .module_dict import ModuleDict
@@ -318,6 +322,20 @@ def as_native(function: Any) -> Any:
     """The built-in twin of a function that captures nothing."""
     defaults, keyword_defaults = function._function_defaults, function._function_keyword_defaults
     return object_new(BuiltinFunction, function._function_code, defaults, keyword_defaults, None, UNBOUND)
+
+
+def parts_of_builtin(function: Any) -> Any:
+    """Its code, defaults and keyword defaults, or None if a parameter is optional without having a default."""
+    defaults, keyword_defaults = function._function_defaults, function._function_keyword_defaults
+    if defaults is not None:
+        for index in range(tuple_len(defaults)):
+            if tuple_get(defaults, index) is UNBOUND:
+                return None
+    if keyword_defaults is not None:
+        for index in range(dict_used(keyword_defaults)):
+            if dict_value_at(keyword_defaults, index) is UNBOUND:
+                return None
+    return function._function_code, defaults, keyword_defaults
 
 
 def describe_callable(callee: Any) -> str:

@@ -141,6 +141,7 @@ def tuple_members(title: str, field_names: Any, rename: Any, defaults: Any, modu
 
     if defaults is not None:
         __new__.__defaults__ = last_values
+    __new__._tuple_fields = fields  # type: ignore[attr-defined]
     first_default = size - len(last_values)
     namespace: dict[str, Any] = {
         "__doc__": f"{title}({', '.join(fields)}{',' if size == 1 else ''})",
