@@ -8,7 +8,10 @@ from pydmrtl.frames import source_of_frame
 
 def find_caller(depth: int, skipped_files: Any) -> tuple[str, int, str, str]:
     """The file, line number, module and source line."""
-    frame: Any = sys._getframe() if hasattr(sys, "_getframe") else None
+    try:
+        frame: Any = sys._getframe()
+    except ValueError:
+        frame = None
     while frame is not None and depth > 0:
         frame = frame.f_back
         if frame is None or not skipped_files or not frame.f_code.co_filename.startswith(skipped_files):

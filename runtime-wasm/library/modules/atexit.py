@@ -18,6 +18,11 @@ def register(func: Any, /, *args: Any, **kwargs: Any) -> Any:
     return func
 
 
+def _register_last(func: Any) -> None:
+    _callbacks.insert(0, (func, (), {}))
+    set_exit_hook(_run_exitfuncs)
+
+
 def unregister(func: Any, /) -> None:
     _callbacks[:] = [entry for entry in _callbacks if not (entry[0] is func or entry[0] == func)]
 

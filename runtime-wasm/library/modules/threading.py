@@ -291,6 +291,14 @@ class _MainThread(Thread):
 _main_thread = _MainThread(name="MainThread")
 
 
+def gettrace() -> None:
+    return None
+
+
+def getprofile() -> None:
+    return None
+
+
 def current_thread() -> Thread:
     return _main_thread
 

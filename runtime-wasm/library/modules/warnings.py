@@ -51,6 +51,9 @@ class WarningMessage:
         self.source = source
         self._category_name = category.__name__ if category else None
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__qualname__} {self}>"
+
     def __str__(self) -> str:
         place = f"filename : {self.filename!r}, lineno : {self.lineno}, line : {self.line!r}"
         return f"{{message : {self.message!r}, category : {self._category_name!r}, {place}}}"

@@ -29,6 +29,14 @@ STEP_NEW = 0
 STEP_BEGUN = 1
 STEP_DONE = 2
 
+first_iteration_hook: Any = None
+"""How an event loop learns of the generators that it must close when it ends."""
+
+
+def set_first_iteration_hook(hook: Any) -> None:
+    global first_iteration_hook
+    first_iteration_hook = hook
+
 
 @builtin("async_generator_wrapped_value", public=False, final=True)
 class AsyncItem:
@@ -182,6 +190,8 @@ def run_step(step: Any, value: Any, exception: Any) -> Any:
     """Gives what an `await` passes on. The generator's own item ends the step, in a `StopIteration`."""
     generator = step._step_generator
     is_closing = has_type(step, AsyncThrow) and step._step_argument is None
+    if first_iteration_hook is not None and generator._generator_state == UNSTARTED:
+        first_iteration_hook(generator)
     generator._generator_extra = True
     try:
         outcome = advance_async(generator, value, exception)

@@ -1,5 +1,6 @@
 import atexit
 import contextvars
+import queue
 import threading
 
 
@@ -43,6 +44,18 @@ print(main.name, main is threading.main_thread(), main.ident == threading.get_id
 thread = threading.Thread(target=print, args=("run", 1))
 print(thread, thread.is_alive(), thread.run())
 attempt(thread.join)
+
+for made in (queue.Queue(2), queue.LifoQueue(2), queue.PriorityQueue(2), queue.SimpleQueue()):
+    for item in (2, 1, 3):
+        attempt(lambda: made.put(item, timeout=0))
+    print(made.qsize(), made.get(), made.get_nowait(), made.empty())
+attempt(queue.SimpleQueue().get_nowait)
+jobs = queue.Queue()
+jobs.put("job")
+jobs.shutdown()
+print(jobs.get(), jobs.task_done(), jobs.join())
+attempt(jobs.get)
+attempt(jobs.task_done)
 
 user = contextvars.ContextVar("user")
 level = contextvars.ContextVar("level", default=0)
