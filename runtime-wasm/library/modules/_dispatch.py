@@ -1,146 +1,201 @@
-"""The parts of `functools` that choose a function by the class of an argument, or bind some arguments of a method."""
+"""Functions that choose an implementation by the class of their first argument."""
 
 from typing import Any
 
-from pydmrtl.errors import runtime_error, type_error
-from pydmrtl.generics import Union, generic_alias
-from pydmrtl.intrinsics import has_type, is_instance, type_of
+from pydmrtl.dict_views import MappingProxy
+from pydmrtl.errors import key_error, runtime_error, type_error
+from pydmrtl.generics import Union
+from pydmrtl.intrinsics import has_type, is_instance, is_subtype, type_of
 
 __name__ = "functools"
 
 
-def _classes_of(hint: Any) -> Any:
-    """The classes that a class or a union of them stands for, or None."""
-    members = hint.__args__ if has_type(hint, Union) else (hint,)
-    return None if [member for member in members if not is_instance(member, type)] else members
+def _named_classes(annotation: Any) -> tuple[Any, ...]:
+    """Empty unless it is a class or a union of classes."""
+    members = annotation.__args__ if has_type(annotation, Union) else (annotation,)
+    return () if [member for member in members if not is_instance(member, type)] else members
 
 
-def _annotated_classes(function: Any) -> Any:
+def _annotated_classes(function: Any) -> tuple[Any, ...]:
     annotations = getattr(function, "__annotations__", None)
     if not annotations:
         advice = "Use either `@register(some_class)` or plain `@register` on an annotated function."
         type_error(f"Invalid first argument to `register()`: {function!r}. {advice}")
-    name, hint = next(iter(annotations.items()))
-    if has_type(hint, str):
+    name = list(annotations)[0]
+    annotation = annotations[name]
+    if is_instance(annotation, str):
         from _annotations import Names, evaluate  # type: ignore[import-not-found]
 
-        hint = evaluate(hint, Names(getattr(function, "__func__", function), None, None))
-    classes = _classes_of(type_of(None) if hint is None else hint)
-    if classes is None:
-        fault = "not all arguments are classes" if has_type(hint, Union) else "is not a class"
-        type_error(f"Invalid annotation for {name!r}. {hint!r} {fault}.")
+        annotation = evaluate(annotation, Names(function, None, None))
+    classes = _named_classes(type_of(None) if annotation is None else annotation)
+    if not classes and has_type(annotation, Union):
+        type_error(f"Invalid annotation for {name!r}. {annotation!r} not all arguments are classes.")
+    if not classes:
+        type_error(f"Invalid annotation for {name!r}. {annotation!r} is not a class.")
     return classes
 
 
-def _nearest(cls: Any, registry: dict[Any, Any]) -> Any:
-    """An abstract class that `cls` only claims to derive from comes just after the last base that claims it."""
+def _distance(cls: Any, base: Any) -> int:
+    """Twice the place of a base in the MRO. A virtual one comes just after the last class that has it."""
     mro = cls.__mro__
-    virtual = [known for known in registry if known not in mro and issubclass(cls, known)]
-    for index, base in enumerate(mro):
-        if base in registry and (base is not object or not virtual):
-            return base
-        later = [other for other in mro[index + 1 :] if issubclass(base, other)]
-        own = [known for known in virtual if issubclass(base, known) and not any([issubclass(b, known) for b in later])]
-        own = [
-            known for known in own if not [other for other in own if other is not known and issubclass(other, known)]
+    if is_subtype(cls, base):
+        return 2 * [each is base for each in mro].index(True)
+    place = max([index for index in range(len(mro)) if issubclass(mro[index], base)])
+    # Abstract bases that are written in the class statement come first.
+    while place + 1 < len(mro) and hasattr(mro[place + 1], "__abstractmethods__"):
+        place += 1
+    return 2 * place + 1
+
+
+class _Registry:
+    """A mapping from classes to implementations. It is two lists, since a class has no hash at build time."""
+
+    def __init__(self, default: Any) -> None:
+        self._classes: list[Any] = [object]
+        self._functions = [default]
+        self._chosen: dict[Any, int] = {}
+        self._token = -1
+
+    def add(self, classes: tuple[Any, ...], function: Any) -> Any:
+        for cls in classes:
+            place = self._place(cls)
+            if place < 0:
+                self._classes.append(cls)
+                self._functions.append(function)
+            else:
+                self._functions[place] = function
+        self._token = -1
+        return function
+
+    def _place(self, cls: Any) -> int:
+        for place in range(len(self._classes)):
+            if self._classes[place] is cls:
+                return place
+        return -1
+
+    def register(self, cls: Any, func: Any = None) -> Any:
+        classes = _named_classes(cls)
+        if classes:
+            return (lambda function: self.add(classes, function)) if func is None else self.add(classes, func)
+        if func is not None:
+            type_error(f"Invalid first argument to `register()`. {cls!r} is not a class or union type.")
+        is_wrapped = is_instance(cls, classmethod) or is_instance(cls, staticmethod)
+        return self.add(_annotated_classes(cls.__func__ if is_wrapped else cls), cls)
+
+    def dispatch(self, cls: Any) -> Any:
+        from abc import get_cache_token
+
+        token: Any = get_cache_token()
+        if token != self._token:
+            self._chosen = {}
+            self._token = token
+        place = self._chosen.get(id(cls))
+        if place is None:
+            place = self._chosen[id(cls)] = self._place(self._nearest(cls))
+        return self._functions[place]
+
+    def _nearest(self, cls: Any) -> Any:
+        bases = [base for base in self._classes if issubclass(cls, base)]
+        distances = [_distance(cls, base) for base in bases]
+        nearest = [bases[index] for index in range(len(bases)) if distances[index] == min(distances)]
+        best = [
+            base
+            for base in nearest
+            if not [other for other in nearest if other is not base and issubclass(other, base)]
         ]
-        if len(own) > 1:
-            runtime_error(f"Ambiguous dispatch: {own[0]} or {own[1]}")
-        if own:
-            return own[0]
-    return object
+        if len(best) > 1:
+            runtime_error(f"Ambiguous dispatch: {best[0]} or {best[1]}")
+        return (best or nearest)[0]
+
+    def __getitem__(self, cls: Any) -> Any:
+        if cls not in self:
+            key_error(cls)
+        return self._functions[self._place(cls)]
+
+    def __contains__(self, cls: Any) -> bool:
+        return self._place(cls) >= 0
+
+    def __iter__(self) -> Any:
+        return iter(self._classes)
+
+    def __len__(self) -> int:
+        return len(self._classes)
+
+    def copy(self) -> dict[Any, Any]:
+        return {cls: self._functions[place] for place, cls in enumerate(self._classes)}
+
+    def get(self, cls: Any, default: Any = None) -> Any:
+        return self[cls] if cls in self else default
+
+    def keys(self) -> Any:
+        return self.copy().keys()
+
+    def values(self) -> Any:
+        return self.copy().values()
+
+    def items(self) -> Any:
+        return self.copy().items()
+
+    def __repr__(self) -> str:
+        return repr(self.copy())
 
 
-def make_dispatcher(func: Any) -> Any:
-    from types import MappingProxyType
+def _lacks_argument(function: Any, otherwise: str) -> None:
+    type_error(f"{getattr(function, '__name__', otherwise)} requires at least 1 positional argument")
 
-    registry = {object: func}
-    name = getattr(func, "__name__", "singledispatch function")
 
-    def dispatch(cls: Any) -> Any:
-        return registry[cls if cls in registry else _nearest(cls, registry)]
+def singledispatch(func: Any) -> Any:
+    """Makes a generic function, whose `register` adds implementations."""
+    from functools import update_wrapper
 
-    def register(cls: Any, func: Any = None) -> Any:
-        classes = _classes_of(cls)
-        if classes is None:
-            if func is not None:
-                type_error(f"Invalid first argument to `register()`. {cls!r} is not a class or union type.")
-            func, classes = cls, _annotated_classes(cls)
-        elif func is None:
-            return lambda function: register(cls, function)
-        for member in classes:
-            registry[member] = func
-        return func
+    registry = _Registry(func)
 
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         if not args:
-            type_error(f"{name} requires at least 1 positional argument")
-        return dispatch(args[0].__class__)(*args, **kwargs)
+            _lacks_argument(func, "singledispatch function")
+        return registry.dispatch(args[0].__class__)(*args, **kwargs)
 
-    made: Any = wrapper
-    made.register, made.dispatch, made.registry = register, dispatch, MappingProxyType(registry)
-    return made
+    generic: Any = wrapper
+    generic.register = registry.register
+    generic.dispatch = registry.dispatch
+    generic.registry = MappingProxy(registry)
+    return update_wrapper(generic, func)
 
 
 class singledispatchmethod:
-    """A method that is chosen by the class of its first argument after `self`."""
+    """A generic method, which chooses by the argument after `self`."""
 
     def __init__(self, func: Any) -> None:
         if not callable(func) and not hasattr(func, "__get__"):
             type_error(f"{func!r} is not callable or a descriptor")
-        self.dispatcher = make_dispatcher(func)
+        self.dispatcher = _Registry(func)
         self.func = func
 
     def register(self, cls: Any, method: Any = None) -> Any:
         return self.dispatcher.register(cls, method)
 
     def __get__(self, obj: Any, cls: Any = None) -> Any:
-        def bound(*args: Any, **kwargs: Any) -> Any:
-            if not args:
-                type_error(f"{self.func.__name__} requires at least 1 positional argument")
-            return self.dispatcher.dispatch(args[0].__class__).__get__(obj, cls)(*args, **kwargs)
-
-        made: Any = bound
-        made.__name__, made.__qualname__, made.__doc__ = self.func.__name__, self.func.__qualname__, self.func.__doc__
-        made.__wrapped__, made.register = self.func, self.register
-        return made
+        return _singledispatchmethod_get(self, obj, cls)
 
     @property
     def __isabstractmethod__(self) -> Any:
         return getattr(self.func, "__isabstractmethod__", False)
 
 
-class partialmethod:
-    """A method with some of its arguments already given."""
+class _singledispatchmethod_get:
+    def __init__(self, unbound: singledispatchmethod, obj: Any, cls: Any) -> None:
+        self._unbound = unbound
+        self._obj = obj
+        self._cls = cls
+        self.__wrapped__ = unbound.func
+        self.__name__ = getattr(unbound.func, "__name__", "?")
+        self.__doc__ = unbound.func.__doc__
 
-    def __init__(self, func: Any, /, *args: Any, **keywords: Any) -> None:
-        if not callable(func) and not hasattr(func, "__get__"):
-            type_error(f"the first argument {func!r} must be a callable or a descriptor")
-        is_nested = is_instance(func, partialmethod)
-        self.func: Any = func.func if is_nested else func
-        self.args: Any = func.args + args if is_nested else args
-        self.keywords: Any = {**func.keywords, **keywords} if is_nested else keywords
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        if not args:
+            _lacks_argument(self._unbound.func, "singledispatchmethod method")
+        chosen = self._unbound.dispatcher.dispatch(args[0].__class__)
+        return chosen.__get__(self._obj, self._cls)(*args, **kwargs)
 
-    def __get__(self, obj: Any, cls: Any = None) -> Any:
-        from functools import partial
-
-        bound = self.func.__get__(obj, cls) if hasattr(self.func, "__get__") else self.func
-        if bound is not self.func:
-            return partial(bound, *self.args, **self.keywords)
-
-        def method(receiver: Any, /, *args: Any, **keywords: Any) -> Any:
-            return partial(self.func, receiver, *self.args, **self.keywords)(*args, **keywords)
-
-        return method.__get__(obj, cls)
-
-    def __repr__(self) -> str:
-        parts = [repr(self.func)] + [repr(value) for value in self.args]
-        parts += [f"{name}={value!r}" for name, value in self.keywords.items()]
-        return f"{type(self).__module__}.{type(self).__qualname__}({', '.join(parts)})"
-
-    @property
-    def __isabstractmethod__(self) -> Any:
-        return getattr(self.func, "__isabstractmethod__", False)
-
-    def __class_getitem__(cls, item: Any) -> Any:
-        return generic_alias(cls, item)
+    def register(self, cls: Any, method: Any = None) -> Any:
+        return self._unbound.register(cls, method)

@@ -55,3 +55,17 @@ class _Implementation:
 
 
 implementation = _Implementation()
+
+
+class _Flags:
+    """There is no interpreter to take options, so these are CPython's defaults, less the randomised hashes."""
+
+    debug = inspect = interactive = optimize = no_user_site = no_site = ignore_environment = verbose = 0
+    bytes_warning = quiet = hash_randomization = isolated = warn_default_encoding = 0
+    thread_inherit_context = context_aware_warnings = 0
+    dont_write_bytecode = utf8_mode = 1
+    dev_mode = safe_path = False
+    int_max_str_digits = 4300
+
+
+flags = _Flags()

@@ -5,8 +5,6 @@ from typing import Any
 from pydmrtl.errors import runtime_error, type_error
 from pydmrtl.intrinsics import UNBOUND, is_instance, is_subtype, type_lookup, type_of
 
-__all__ = ["ABC", "ABCMeta", "abstractmethod", "get_cache_token", "update_abstractmethods"]
-
 _registrations = 0
 
 
@@ -14,6 +12,24 @@ def abstractmethod(funcobj: Any) -> Any:
     """Marks a method that a class must override before it can be instantiated."""
     funcobj.__isabstractmethod__ = True
     return funcobj
+
+
+class abstractclassmethod(classmethod):  # type: ignore[type-arg]
+    __isabstractmethod__ = True
+
+    def __init__(self, callable: Any) -> None:
+        super().__init__(abstractmethod(callable))
+
+
+class abstractstaticmethod(staticmethod):  # type: ignore[type-arg]
+    __isabstractmethod__ = True
+
+    def __init__(self, callable: Any) -> None:
+        super().__init__(abstractmethod(callable))
+
+
+class abstractproperty(property):
+    __isabstractmethod__ = True
 
 
 class _AbstractNames:

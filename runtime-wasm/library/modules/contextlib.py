@@ -251,6 +251,23 @@ class redirect_stderr(redirect_stdout):
         return old
 
 
+class chdir(AbstractContextManager):
+    def __init__(self, path: Any) -> None:
+        self.path = path
+        self._old_cwd: list[str] = []
+
+    def __enter__(self) -> None:
+        import os
+
+        self._old_cwd.append(os.getcwd())
+        os.chdir(self.path)
+
+    def __exit__(self, *details: Any) -> None:
+        import os
+
+        os.chdir(self._old_cwd.pop())
+
+
 class _Unwinding:
     """The exception that is in flight while a stack's callbacks run, as nested `with` statements would have it."""
 

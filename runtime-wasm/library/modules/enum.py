@@ -7,6 +7,7 @@ from _enum_type import EnumType, MemberProperty, find_member, name_member
 
 from pydmrtl.errors import type_error, type_name, value_error
 from pydmrtl.intrinsics import UNBOUND, is_instance, type_lookup, type_of
+from pydmrtl.module_table import MODULE_TABLE
 
 EnumDict = _enum_type.EnumDict
 EnumMeta = EnumType
@@ -270,9 +271,115 @@ class IntFlag(int, ReprEnum, Flag, boundary=KEEP):  # type: ignore[call-arg]
     """A `Flag` whose members are ints."""
 
 
+def _aliases(cls: Any) -> str:
+    return ", ".join([f"{name} -> {found._name_}" for name, found in cls._member_map_.items() if name != found._name_])
+
+
 def unique(enumeration: Any) -> Any:
     """Checks that no two names have the same value."""
-    aliases = [f"{name} -> {found._name_}" for name, found in enumeration._member_map_.items() if name != found._name_]
-    if aliases:
-        value_error(f"duplicate values found in {enumeration!r}: {', '.join(aliases)}")
+    if _aliases(enumeration):
+        value_error(f"duplicate values found in {enumeration!r}: {_aliases(enumeration)}")
     return enumeration
+
+
+class EnumCheck(StrEnum):
+    """What `verify` can check."""
+
+    CONTINUOUS = "no skipped integer values"
+    NAMED_FLAGS = "multi-flag aliases may not contain unnamed flags"
+    UNIQUE = "one name per value"
+
+
+CONTINUOUS = EnumCheck.CONTINUOUS
+NAMED_FLAGS = EnumCheck.NAMED_FLAGS
+UNIQUE = EnumCheck.UNIQUE
+
+
+def show_flag_values(value: Any) -> list[int]:
+    bits = value._value_ if is_instance(value, Enum) else value
+    if bits < 0:
+        value_error(f"{value!r} is not a positive integer")
+    return [1 << place for place in range(bits.bit_length()) if bits >> place & 1]
+
+
+def _check_continuous(cls: Any) -> None:
+    values = [each._value_ for each in cls]
+    if len(values) < 2:
+        return
+    low, high, is_flag = min(values), max(values), issubclass(cls, Flag)
+    wanted = [1 << place for place in range(low.bit_length(), high.bit_length())] if is_flag else range(low, high)
+    missing = [str(value) for value in wanted if value not in values]
+    if missing:
+        kind = "flag" if is_flag else "enum"
+        value_error(f"invalid {kind} {cls.__name__!r}: missing values {', '.join(missing)}"[:256])
+
+
+def _check_named_flags(cls: Any) -> None:
+    aliases, unnamed = [], 0
+    for name, flag in cls._member_map_.items():
+        if flag._value_ > 0 and flag._value_ & ~cls._singles_mask_:
+            aliases.append(name)
+            unnamed |= flag._value_ & ~cls._singles_mask_
+    if aliases:
+        who = f"aliases {', '.join(aliases[:-1])} and {aliases[-1]} are" if aliases[1:] else f"alias {aliases[0]} is"
+        what = f"combined values of 0x{unnamed:x}" if unnamed & (unnamed - 1) else f"value 0x{unnamed:x}"
+        value_error(
+            f"invalid Flag {cls.__name__!r}: {who} missing {what} [use enum.show_flag_values(value) for details]"
+        )
+
+
+class verify:
+    """A decorator that checks an enumeration's values."""
+
+    def __init__(self, *checks: Any) -> None:
+        self.checks = checks
+
+    def __call__(self, enumeration: Any) -> Any:
+        if not issubclass(enumeration, Enum):
+            type_error("the 'verify' decorator only works with Enum and Flag")
+        for check in self.checks:
+            if check is UNIQUE and _aliases(enumeration):
+                value_error(f"aliases found in {enumeration!r}: {_aliases(enumeration)}")
+            elif check is CONTINUOUS:
+                _check_continuous(enumeration)
+            elif check is NAMED_FLAGS:
+                _check_named_flags(enumeration)
+        return enumeration
+
+
+def _short_module(named: Any) -> Any:
+    return type_of(named).__module__.rpartition(".")[2]
+
+
+def global_enum_repr(self: Any) -> str:
+    return f"{_short_module(self)}.{self._name_}"
+
+
+def global_flag_repr(self: Any) -> str:
+    module = _short_module(self)
+    if self._name_ is None:
+        return f"{module}.{type_name(self)}({self._value_!r})"
+    return "|".join([name if name[0].isdigit() else f"{module}.{name}" for name in self._name_.split("|")])
+
+
+def global_str(self: Any) -> Any:
+    return f"{type_name(self)}({self._value_!r})" if self._name_ is None else self._name_
+
+
+def global_enum(cls: Any, update_str: Any = False) -> Any:
+    """Makes the members globals of their module, and prints them so."""
+    cls.__repr__ = global_flag_repr if issubclass(cls, Flag) else global_enum_repr
+    if update_str or not issubclass(cls, ReprEnum):
+        cls.__str__ = global_str
+    module = MODULE_TABLE[cls.__module__]
+    for name, named in cls._member_map_.items():
+        setattr(module, name, named)
+    return cls
+
+
+def pickle_by_global_name(self: Any, proto: Any) -> Any:
+    return self.name
+
+
+def pickle_by_enum_name(self: Any, proto: Any) -> Any:
+    return getattr, (type_of(self), self._name_)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import _dispatch  # type: ignore[import-not-found]
+from _dispatch import singledispatch, singledispatchmethod  # type: ignore[import-not-found]
 from _structseq import record_class  # type: ignore[import-not-found]
 
 from pydmrtl.attributes import set_attr
@@ -87,6 +87,9 @@ class _PlaceholderType:
     def __repr__(self) -> str:
         return "Placeholder"
 
+    def __reduce__(self) -> str:
+        return "Placeholder"
+
 
 Placeholder = _PlaceholderType()
 
@@ -166,6 +169,43 @@ def _fill_gaps(template: tuple[Any, ...], args: tuple[Any, ...]) -> tuple[Any, .
         else:
             merged.append(value)
     return tuple(merged) + args[used:]
+
+
+class partialmethod:
+    """A method with some of its arguments already given."""
+
+    def __init__(self, func: Any, /, *args: Any, **keywords: Any) -> None:
+        if not callable(func) and not hasattr(func, "__get__"):
+            type_error(f"the first argument {func!r} must be a callable or a descriptor")
+        if args and has_type(args[-1], _PlaceholderType):
+            type_error("trailing Placeholders are not allowed")
+        if is_instance(func, partialmethod):
+            args = _fill_gaps(func.args, args)
+            keywords = {**func.keywords, **keywords}
+            func = func.func
+        self.func: Any = func
+        self.args: tuple[Any, ...] = args
+        self.keywords: dict[str, Any] = keywords
+
+    def __get__(self, obj: Any, cls: Any = None) -> Any:
+        func = self.func
+        bound = func.__get__(obj, cls) if hasattr(func, "__get__") else func
+        if bound is not func:
+            return partial(bound, *self.args, **self.keywords)
+
+        def _method(cls_or_self: Any, /, *args: Any, **keywords: Any) -> Any:
+            return func(cls_or_self, *_fill_gaps(self.args, args), **{**self.keywords, **keywords})
+
+        return _method if obj is None else Method(_method, obj)
+
+    @property
+    def __isabstractmethod__(self) -> Any:
+        return getattr(self.func, "__isabstractmethod__", False)
+
+    __repr__: Any = partial.__repr__
+
+    def __class_getitem__(cls, item: Any) -> Any:
+        return generic_alias(cls, item)
 
 
 class KeyWrapper:
@@ -419,15 +459,6 @@ def lru_cache(maxsize: Any = 128, typed: Any = False) -> Any:
 def cache(user_function: Any, /) -> Any:
     """A decorator that remembers the results of all calls."""
     return _with_cache(user_function, None, False)
-
-
-partialmethod = _dispatch.partialmethod
-singledispatchmethod = _dispatch.singledispatchmethod
-
-
-def singledispatch(func: Any) -> Any:
-    """Makes a function whose `register` adds versions for other classes of its first argument."""
-    return update_wrapper(_dispatch.make_dispatcher(func), func)
 
 
 class cached_property:

@@ -9,6 +9,7 @@ from pydmrtl.codecs import decode_utf8
 from pydmrtl.errors import type_error, type_name
 from pydmrtl.frames import running_frame
 from pydmrtl.intrinsics import has_type, is_instance
+from pydmrtl.main import write_chain
 from pydmrtl.markers import keyed
 from pydmrtl.module_table import MODULE_TABLE
 from pydmrtl.module_table import meta_path as _meta_path
@@ -26,7 +27,10 @@ stdin = __stdin__ = STANDARD_INPUT
 stdout = __stdout__ = STANDARD_OUTPUT
 stderr = __stderr__ = STANDARD_ERROR
 
+abiflags = ""
+base_exec_prefix = base_prefix = exec_prefix = prefix = ""
 byteorder = "little"
+dont_write_bytecode = True
 executable = ""
 float_repr_style = "short"
 hexversion = 0x030E00F0
@@ -34,7 +38,9 @@ maxsize = 0x7FFF_FFFF_FFFF_FFFF
 maxunicode = 0x10FFFF
 modules = MODULE_TABLE
 platform = "wasi"
+pycache_prefix = None
 version = "3.14.0 (pydm-wasm)"
+warnoptions: list[str] = []
 
 
 @keyed("name")
@@ -60,6 +66,10 @@ def __getattr__(name: str) -> Any:
         from _sysinfo import float_info
 
         return float_info
+    if name == "flags":
+        from _sysinfo import flags
+
+        return flags
     if name == "hash_info":
         from _sysinfo import hash_info
 
@@ -102,6 +112,35 @@ def _getframemodulename(depth: int = 0) -> Any:
         return running_frame(depth).f_globals["__name__"]
     except ValueError:
         return None
+
+
+def excepthook(exctype: Any, value: Any, traceback: Any, /) -> None:
+    if not is_instance(value, BaseException):
+        type_error(f"print_exception(): Exception expected for value, {type_name(value)} found")
+    write_chain(value, None)
+
+
+__excepthook__ = excepthook
+
+
+def displayhook(value: Any, /) -> None:
+    if value is not None:
+        print(repr(value))
+
+
+__displayhook__ = displayhook
+
+
+def gettrace() -> None:
+    return None
+
+
+def getprofile() -> None:
+    return None
+
+
+def audit(event: str, /, *args: Any) -> None:
+    """No hook can be added, so nothing hears of the event."""
 
 
 def getrecursionlimit() -> int:

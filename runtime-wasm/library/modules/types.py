@@ -30,8 +30,8 @@ GenericAlias = _GenericAlias
 GetSetDescriptorType = Getter
 MappingProxyType = MappingProxy
 MemberDescriptorType = Member
-MethodDescriptorType = WrapperDescriptorType = MethodDescriptor
-MethodType = Method
+MethodDescriptorType = WrapperDescriptorType = ClassMethodDescriptorType = MethodDescriptor
+MethodType = MethodWrapperType = Method
 ModuleType = Module
 NoneType = type_of(None)
 NotImplementedType = type_of(NotImplemented)
@@ -61,6 +61,9 @@ class SimpleNamespace:
 
     def __eq__(self, other: Any) -> Any:
         return self.__dict__ == other.__dict__ if is_instance(other, SimpleNamespace) else NotImplemented
+
+    def __reduce__(self) -> Any:
+        return type_of(self), (), self.__dict__
 
     def __replace__(self, /, **changes: Any) -> Any:
         changed = type_of(self)()

@@ -45,15 +45,35 @@ def abandon_program() -> NoReturn:
 def report_uncaught() -> NoReturn:
     exception = catch()
     if is_instance(exception, SystemExit):
-        code = exception.code
-        if code is None or is_instance(code, int):
-            finish_program()
-            process_exit(0 if code is None else as_int(code) & 0xFF)
-        stream_write(STDERR, f"{to_str(code)}\n")
-    else:
-        write_chain(exception, None)
+        exit_with(exception.code)
+    show_uncaught(exception)
     finish_program()
     process_exit(1)
+
+
+def exit_with(code: Any) -> NoReturn:
+    if code is not None and not is_instance(code, int):
+        stream_write(STDERR, f"{to_str(code)}\n")
+        code = 1
+    finish_program()
+    process_exit(0 if code is None else as_int(code) & 0xFF)
+
+
+def show_uncaught(exception: Any) -> None:
+    import sys
+
+    hook = sys.excepthook
+    if hook is not sys.__excepthook__:
+        try:
+            hook(type_of(exception), exception, exception.__traceback__)
+            return
+        except BaseException as error:
+            if is_instance(error, SystemExit):
+                exit_with(error.code)
+            stream_write(STDERR, "Error in sys.excepthook:\n")
+            write_exception(error)
+            stream_write(STDERR, "\nOriginal exception was:\n")
+    write_chain(exception, None)
 
 
 def report_ignored(doing: str, exception: Any) -> None:

@@ -16,7 +16,27 @@ from ._deque import deque
 from ._namedtuple import namedtuple
 from ._views import ItemsView, KeysView, ValuesView
 
-__all__ = ["ChainMap", "Counter", "OrderedDict", "defaultdict", "deque", "namedtuple"]
+__all__ = [
+    "ChainMap",
+    "Counter",
+    "OrderedDict",
+    "UserDict",
+    "UserList",
+    "UserString",
+    "defaultdict",
+    "deque",
+    "namedtuple",
+]
+
+
+@keyed("name")
+def __getattr__(name: str) -> Any:
+    """These classes need `collections.abc`, which the others do without."""
+    if name == "UserDict" or name == "UserList" or name == "UserString":
+        from ._user import UserDict, UserList, UserString
+
+        return UserDict if name == "UserDict" else UserList if name == "UserList" else UserString
+    raise AttributeError("module 'collections' has no attribute '" + name + "'")
 
 
 def _is_mapping(value: Any) -> bool:
