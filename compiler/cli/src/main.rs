@@ -28,6 +28,10 @@ use files::Program;
 /// The parser and the front end recurse over nested source.
 const COMPILER_STACK: usize = 256 << 20;
 
+/// The compiler makes many small allocations: the system's allocator took a quarter of its time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     panic::set_hook(Box::new(|panic| {
         let backtrace = Backtrace::capture();
