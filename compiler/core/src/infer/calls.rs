@@ -8,7 +8,7 @@ use rustc_hash::FxHasher;
 use super::lattice::{Atom, Class, Form, Site, Ty};
 use super::store::{Key, STEP};
 use super::{Facts, Inference, Place, Plan, Role, Spec, SpecId};
-use crate::ir::{Const, FuncId, Traits};
+use crate::ir::{CORE_PREFIX, Const, FuncId, Inline, Traits};
 
 /// An argument that may be more things than this does not tell clones apart.
 const MAX_WIDTH: usize = 12;
@@ -21,6 +21,7 @@ const MAX_LIBRARY_CLONES: u32 = 400;
 const USUAL_CHAIN: u8 = 3;
 const MAX_CHAIN: u8 = 7;
 const MAX_SPECS: usize = 150_000;
+const MAX_SPECS_WITH_UNKNOWN: usize = 6_000;
 /// Objects that are made from objects that are made from objects... this deep are typed by instruction alone.
 const MAX_DEPTH: u8 = 24;
 
@@ -28,7 +29,7 @@ fn has_bit(bits: u32, index: usize) -> bool {
     index < 32 && bits >> index & 1 == 1
 }
 
-impl Inference {
+impl Inference<'_> {
     /// The site of what an instruction of a clone makes.
     pub(super) fn allocate(&mut self, (spec, number): Place, class: Class, form: Form) -> (Atom, Site) {
         let shape = self.store.shape_id(class, form);
@@ -50,7 +51,7 @@ impl Inference {
 
     /// The first parameter to switch on, unless the switches would have too many arms.
     fn switched(&self, func: FuncId, args: &[Ty]) -> Option<usize> {
-        let split = self.bodies[func].function.traits.split;
+        let split = self.functions[func].traits.split;
         let mixed = args.iter().enumerate().filter(|(index, arg)| has_bit(split, *index) && arg.only().is_none());
         let counts: Vec<(usize, usize)> = mixed.map(|(index, arg)| (index, self.groups(arg).len())).collect();
         let is_narrow = counts.iter().all(|count| count.1 <= MAX_WIDTH);
@@ -119,7 +120,7 @@ impl Inference {
         let takes_name = |(shape, _)| match self.store.shape(shape).form {
             Form::Identity(object) if self.store.code_of(shape).is_some() => {
                 let body = self.store.heap.body(Const::Obj(object));
-                body.is_some_and(|body| self.bodies[body].function.traits.keyed != 0)
+                body.is_some_and(|body| self.functions[body].traits.keyed != 0)
             }
             _ => false,
         };
@@ -129,6 +130,8 @@ impl Inference {
     fn key(&self, traits: &Traits, args: &[Ty]) -> Option<Vec<Option<Ty>>> {
         let is_exact = |arg: &Ty| matches!(arg.only(), Some(Atom::Const(_) | Atom::Prefixed(_)));
         let is_keyed = args.iter().enumerate().all(|(index, arg)| !has_bit(traits.keyed, index) || is_exact(arg));
+        // One lookup on an unknown value is like another, whatever the name.
+        let is_keyed = is_keyed && !args.first().is_some_and(Ty::is_unknown);
         let part = |(index, arg): (usize, &Ty)| {
             let ty = if is_keyed && has_bit(traits.keyed, index) { arg.clone() } else { arg.coarse(traits.library) };
             Some(ty).filter(|ty| ty.atoms().len() <= MAX_WIDTH)
@@ -140,9 +143,17 @@ impl Inference {
         if chain >= USUAL_CHAIN {
             return chain < MAX_CHAIN && self.late_links[func] < MAX_LIBRARY_CLONES;
         }
-        let is_glue = traits.inline == crate::ir::Inline::Always || traits.split | traits.keyed != 0 || traits.fresh;
+        let is_glue = traits.inline == Inline::Always || traits.split | traits.keyed != 0 || traits.fresh;
         let cap = if traits.library { MAX_LIBRARY_CLONES } else { MAX_USER_CLONES };
         self.specs.len() < MAX_SPECS && (is_glue || self.clones[func] < cap)
+    }
+
+    /// The core's functions give types to what they are passed; a module's would mostly pass the unknown on.
+    fn is_better_generic(&self, func: FuncId, args: &[Ty]) -> bool {
+        let function = &self.functions[func];
+        let has_unknown = args.iter().any(Ty::is_unknown);
+        let is_core = function.name.starts_with(CORE_PREFIX) || function.traits.inline == Inline::Always;
+        function.traits.library && has_unknown && (!is_core || self.typed_specs > MAX_SPECS_WITH_UNKNOWN)
     }
 
     fn same_key(&self, a: &[Option<Ty>], b: &[Option<Ty>]) -> bool {
@@ -177,17 +188,19 @@ impl Inference {
     /// The clone for these arguments, which are added to its parameters.
     pub(super) fn spec(&mut self, place: Option<Place>, func: FuncId, role: Role, args: &[Ty]) -> SpecId {
         self.store.work += args.iter().map(|arg| STEP + 4 * arg.atoms().len()).sum::<usize>();
-        let body = self.bodies[func].clone();
-        let traits = &body.function.traits;
+        let traits = &self.functions[func].traits;
+        if role != Role::Generic && self.allows_unknown() && self.is_better_generic(func, args) {
+            args.iter().for_each(|arg| self.store.escape(arg));
+            return self.generic(func);
+        }
         let constructs =
             |&place: &Place| self.specs[place.0].origin.or(self.needs_own_clone(args.first()?).then_some(place));
         let mut origin = place.as_ref().filter(|_| traits.fresh).and_then(constructs);
-        let caller =
-            place.map(|place| &self.specs[place.0]).filter(|caller| self.bodies[caller.func].function.traits.fresh);
+        let caller = place.map(|place| &self.specs[place.0]).filter(|caller| self.functions[caller.func].traits.fresh);
         let chain = caller
             .filter(|_| traits.fresh)
             .map_or(0, |caller| caller.chain.saturating_add((caller.role == Role::Body).into()));
-        let mut key = self.key(traits, args).filter(|_| role != Role::Entry);
+        let mut key = self.key(traits, args).filter(|_| matches!(role, Role::Body | Role::Switch));
         let mut found = key.as_ref().map_or(Err(0), |key| self.find_spec(func, role, origin, key));
         if key.is_none() || found.is_err() && !self.may_clone(func, traits, chain) {
             (origin, key) = (None, None);
@@ -215,6 +228,7 @@ impl Inference {
             });
             self.buckets.entry(hash).or_default().push(spec);
             self.clones[func] += 1;
+            self.typed_specs += usize::from(role != Role::Generic);
             self.late_links[func] += u32::from(chain >= USUAL_CHAIN);
             self.store.enqueue(spec);
             spec

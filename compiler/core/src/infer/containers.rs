@@ -13,7 +13,7 @@ const MAX_JOINED_ITEMS: u32 = 10;
 
 type Variables = Vec<(char, Ty)>;
 
-impl Inference {
+impl Inference<'_> {
     /// A tuple of these items, followed by any number of `rest`.
     pub(super) fn new_tuple(&mut self, place: Place, items: &[&Ty], rest: Option<&Ty>) -> Atom {
         let form = Form::Tuple { length: items.len() as u32, open: rest.is_some() };
@@ -71,7 +71,7 @@ impl Inference {
         let dict = [self.store.known.dict];
         for (_, source) in self.store.sites_of(sources, &dict) {
             let keys = self.store.read(source, Key::Keys);
-            self.store.read(source, Key::All);
+            self.store.reads.push((source, Key::All));
             self.store.peek(source, Key::Parts);
             let keys = keys.filtered(|atom| !matches!(atom, Atom::Const(Const::Str(name)) if skip.contains(&name)));
             self.write_all(targets, &dict, Key::Keys, &keys);
@@ -136,7 +136,8 @@ impl Inference {
             (Op::NameGet, [dicts, names]) => ty = self.named(dicts, names),
             (Op::NameSet, [dicts, names, value]) => {
                 if value.only() != Some(Atom::UNBOUND) {
-                    self.write_all(dicts, &dict, Key::Keys, &names.filtered(|atom| atom.widened() == Atom::Str));
+                    let texts = names.filtered(|atom| atom.widened() == Atom::Str);
+                    self.write_all(dicts, &dict, Key::Keys, &if names.is_unknown() { Atom::Str.into() } else { texts });
                 }
                 for key in self.name_keys(names, Key::Other) {
                     self.write_all(dicts, &dict, key, value);

@@ -19,7 +19,7 @@ pub(super) fn probes(inference: &mut Inference, module: &mut Module) {
     }
     let Inference { specs, bodies, store, .. } = inference;
     for spec in specs.values().filter(|spec| spec.role == Role::Body) {
-        for (id, block) in &bodies[spec.func].function.blocks {
+        for (id, block) in bodies[spec.func].iter().flat_map(|body| &body.function.blocks) {
             let completed = spec.facts.completed.get(id.index()).copied().flatten().unwrap_or(0);
             for inst in block.insts.iter().take(completed as usize).filter(|inst| inst.op == Op::Box) {
                 if let Some(found) = module.probes.get_mut(&inst.loc) {

@@ -51,7 +51,7 @@ struct Binding {
     is_uncertain: bool,
 }
 
-impl Inference {
+impl Inference<'_> {
     fn candidates(&mut self, callees: &Ty, args: &[Ty], is_method: bool) -> Vec<Candidate> {
         let mut candidates = Vec::new();
         for (shape, site) in callees.objects() {
@@ -73,6 +73,9 @@ impl Inference {
 
     /// The instances whose classes were found to have this method.
     fn receivers(&mut self, method: Site, instances: &Ty) -> Ty {
+        if instances.is_unknown() {
+            return instances.clone();
+        }
         let is_known = |this: &mut Self, atom| match this.store.class_of(atom) {
             Some(Class::Static(class)) => {
                 let class = this.store.atom(Const::Obj(class));
@@ -91,6 +94,9 @@ impl Inference {
 
     fn default(&mut self, site: Site, from_end: usize) -> (Ty, Option<Source>) {
         let defaults = self.store.read(site, Key::Field(function::DEFAULTS));
+        if defaults.is_unknown() {
+            return (defaults, None);
+        }
         let tuples = self.store.sites_of(&defaults, &[self.store.known.tuple]);
         let (mut ty, mut source) = (Ty::default(), None);
         for &(shape, site) in &tuples {
@@ -108,6 +114,9 @@ impl Inference {
     fn keyword_default(&mut self, candidate: &Candidate, name: Text) -> (Ty, Option<Source>) {
         let known = self.store.known;
         let defaults = self.store.read(candidate.site, Key::Field(function::KEYWORD_DEFAULTS));
+        if defaults.is_unknown() {
+            return (defaults, None);
+        }
         let mut ty = self.read_all(&defaults, &[known.dict], Key::Name(name));
         // A built-in function takes a keyword that it is not given as unbound.
         if self.store.class_of(candidate.atom) != Some(Class::Static(known.function)) {
@@ -230,6 +239,10 @@ impl Inference {
 
     pub(super) fn invoke(&mut self, place: Place, inst: &Inst, operands: &[&Ty]) -> (Ty, Plan) {
         let is_unpacked = inst.op == Op::InvokeUnpacked;
+        let unknown = |this: &mut Self| (this.give_up(operands, Ty::unknown(true)), Plan::Indirect(Vec::new()));
+        if operands[..if is_unpacked { 3 } else { 1 }].iter().any(|operand| operand.is_unknown()) {
+            return unknown(self);
+        }
         let args = if is_unpacked {
             self.spread(operands[1], operands[2])
         } else {
@@ -250,6 +263,9 @@ impl Inference {
         let may_fail = is_uncertain || bindings.iter().any(Option::is_none);
         let mut result = if may_fail { Atom::UNBOUND.into() } else { Ty::default() };
         let is_direct = !is_uncertain && candidates.len() <= MAX_CASES;
+        if !is_direct && self.allows_unknown() {
+            return unknown(self);
+        }
         let (mut cases, mut entries) = (Vec::new(), Vec::new());
         for (candidate, binding) in candidates.iter().zip(bindings) {
             let func = candidate.parameters.func;

@@ -24,6 +24,12 @@ pub enum Class {
     Dynamic,
 }
 
+impl Class {
+    pub fn as_static(self) -> Option<ObjId> {
+        if let Self::Static(class) = self { Some(class) } else { None }
+    }
+}
+
 /// What keeps objects of one class apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Form {
@@ -58,6 +64,8 @@ pub enum Atom {
     /// A `str` that starts like this, as the name does in `getattr(self, "visit_" + kind)`.
     Prefixed(Text),
     Bytes,
+    /// Any number, text or escaped object. Only unbound stands beside it.
+    Unknown,
     Obj(ShapeId, Site),
 }
 
@@ -98,6 +106,14 @@ impl Ty {
     pub fn bool(can_be_true: bool, can_be_false: bool) -> Self {
         let outcomes = [(false, can_be_false), (true, can_be_true)].into_iter().filter(|outcome| outcome.1);
         Self(outcomes.map(|outcome| Atom::Const(Const::Bool(outcome.0))).collect())
+    }
+
+    pub fn unknown(may_be_unbound: bool) -> Self {
+        Self(SmallVec::from_slice(&[Atom::UNBOUND, Atom::Unknown][usize::from(!may_be_unbound)..]))
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        self.contains(Atom::Unknown)
     }
 
     pub fn atoms(&self) -> &[Atom] {

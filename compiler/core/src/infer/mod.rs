@@ -2,9 +2,10 @@
 //!
 //! Abstract interpretation on a worklist. A function is cloned for each combination of argument types
 //! (Agesen's Cartesian product algorithm), and objects are typed by site (as in Steensgaard's analysis,
-//! sites that meet are merged). There is no "unknown" type: a value that could be many things is a large set.
+//! sites that meet are merged). A value that could be many things is a large set or, with
+//! `Precision::Bounded`, unknown.
 //!
-//! Needs: SSA form, with `refine` after each test.
+//! Needs: SSA form.
 //! Guarantees: only what can run is left, each value has its proved type, and calls that can be are direct.
 //! Gives up: past its caps, by sharing one clone among calls, which costs only precision; and
 //! altogether when reflection lets nearly everything flow everywhere, as then little could be proved.
@@ -12,6 +13,7 @@
 mod calls;
 mod containers;
 mod describe;
+mod escape;
 mod invoke;
 mod lattice;
 mod objects;
@@ -19,6 +21,7 @@ mod rewrite;
 mod statics;
 mod store;
 mod transfer;
+mod unknown;
 
 use std::rc::Rc;
 
@@ -31,11 +34,14 @@ use crate::eval::Part;
 use crate::ir::cfg::Cfg;
 use crate::ir::classes::Known;
 use crate::ir::{BlockId, CORE_PREFIX, Const, FuncId, Function, Module, ObjId, Term};
+use crate::passes::refine;
 
 /// Callees are analysed as they are met, down to this depth; deeper ones wait on the queue.
 const MAX_NESTING: usize = 120;
 /// About a second, and ten times what a very polymorphic program needs.
 const BASE_WORK: usize = 60_000_000;
+/// With `Precision::Bounded`, a set that is larger is unknown.
+const MAX_KNOWN_WIDTH: usize = 40;
 const WORK_PER_INSTRUCTION: usize = 4_000;
 
 /// A clone of a function.
@@ -53,6 +59,8 @@ enum Role {
     Switch,
     /// What an indirect call reaches.
     Entry,
+    /// A library function as it was linked, which takes anything.
+    Generic,
 }
 
 /// How the analysis resolved an instruction.
@@ -117,9 +125,12 @@ struct Body {
     is_loop_header: Vec<bool>,
 }
 
-struct Inference {
+struct Inference<'a> {
     store: Store,
-    bodies: PrimaryMap<FuncId, Rc<Body>>,
+    functions: &'a PrimaryMap<FuncId, Function>,
+    tests: refine::Tests,
+    /// The functions that have been analysed.
+    bodies: SecondaryMap<FuncId, Option<Rc<Body>>>,
     specs: PrimaryMap<SpecId, Spec>,
     /// Clones by a hash of their keys that leaves sites out, since those merge.
     buckets: FxHashMap<u64, Vec<SpecId>>,
@@ -131,10 +142,22 @@ struct Inference {
     new_classes: Site,
     isinstance: Option<FuncId>,
     add: Option<FuncId>,
+    load_global: Option<FuncId>,
+    /// The code objects that have escaped, and what a call of each reaches.
+    entries: Vec<(ObjId, SpecId)>,
+    typed_specs: usize,
     nesting: usize,
     /// A clone is analysed at most once in a round, so that many small changes reach it as one.
     round: u32,
     budget: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Precision {
+    /// Every value is a set, however large. This finds the least code, but reflection can make it very slow.
+    Full,
+    /// A large set is unknown. This takes about linear time, and links much more of the library.
+    Bounded,
 }
 
 pub enum Failure {
@@ -144,20 +167,35 @@ pub enum Failure {
 }
 
 /// Specialises a module. A failure leaves it unusable.
-pub fn run(module: &mut Module, known: Known, assumed: &[(ObjId, Part)]) -> Result<(), Failure> {
+pub fn run(module: &mut Module, known: Known, precision: Precision, assumed: &[(ObjId, Part)]) -> Result<(), Failure> {
     // Where a class defines `__class__`, `isinstance` says nothing about a value's real class.
     let lies = module.heap.labels.get("core.classes_may_lie").map(|&cell| module.heap.word(cell, 0));
     let isinstance = module.find(&format!("{CORE_PREFIX}builtin_isinstance"));
     let isinstance = isinstance.filter(|_| lies != Some(crate::ir::Const::Bool(true)));
     let add = module.find(&format!("{CORE_PREFIX}apply_binary_add"));
+    let (load_global, tests) = (module.find(&format!("{CORE_PREFIX}load_global")), refine::Tests::new(module));
     let own = module.funcs.values().filter(|function| !function.traits.library).flat_map(Function::insts);
     let budget = BASE_WORK + WORK_PER_INSTRUCTION * own.count();
-    let mut store = Store::new(std::mem::take(&mut module.heap), known);
+    let mut store = Store::new(
+        std::mem::take(&mut module.heap),
+        known,
+        (precision == Precision::Bounded).then_some(MAX_KNOWN_WIDTH),
+    );
+    let mut functions = module.take_funcs();
+    // A wrapper's own attributes may fall back on this hook too. Were all names one, the wrapped object
+    // could be any attribute of itself, and so anything at all.
+    for function in functions.values_mut() {
+        if function.name.split('$').next().is_some_and(|name| name.ends_with(".__getattr__")) {
+            function.traits.keyed |= 0b10;
+        }
+    }
     let shape = store.shape_id(Class::Dynamic, Form::Plain);
     let mut inference = Inference {
         new_classes: store.new_site(shape, 0),
         store,
-        bodies: module.take_funcs().into_iter().map(|(_, function)| Rc::new(Body::new(function))).collect(),
+        functions: &functions,
+        tests,
+        bodies: SecondaryMap::new(),
         specs: PrimaryMap::new(),
         buckets: FxHashMap::default(),
         clones: SecondaryMap::new(),
@@ -165,12 +203,19 @@ pub fn run(module: &mut Module, known: Known, assumed: &[(ObjId, Part)]) -> Resu
         allocations: FxHashMap::default(),
         isinstance,
         add,
+        load_global,
+        entries: Vec::new(),
+        typed_specs: 0,
         nesting: 0,
         round: 1,
         budget,
     };
     let roots: Vec<SpecId> =
         module.exports.iter().map(|export| inference.spec(None, export.1, Role::Body, &[])).collect();
+    if inference.allows_unknown() {
+        // An unknown value may be an instance of these without any site.
+        known.all().for_each(|class| inference.escape_constant(Const::Obj(class)));
+    }
     inference.store.settle();
     inference.solve();
     if inference.is_exhausted() {
@@ -186,12 +231,8 @@ pub fn run(module: &mut Module, known: Known, assumed: &[(ObjId, Part)]) -> Resu
 }
 
 impl Body {
-    fn new(mut function: Function) -> Self {
-        // A wrapper's own attributes may fall back on this hook too. Were all names one, the wrapped object
-        // could be any attribute of itself, and so anything at all.
-        if function.name.split('$').next().is_some_and(|name| name.ends_with(".__getattr__")) {
-            function.traits.keyed |= 0b10;
-        }
+    fn new(mut function: Function, tests: &refine::Tests) -> Self {
+        refine::run(&mut function, tests);
         let cfg = Cfg::new(&function);
         let count =
             |next: &mut u32, block: &crate::ir::Block| Some(std::mem::replace(next, *next + block.insts.len() as u32));
@@ -201,7 +242,7 @@ impl Body {
     }
 }
 
-impl Inference {
+impl Inference<'_> {
     fn may_write(&self, object: ObjId, part: Part) -> bool {
         let Some(site) = self.store.site_of(object) else { return false };
         let key = match (part, &self.store.heap.objects[object]) {
@@ -219,7 +260,14 @@ impl Inference {
     }
 
     fn solve(&mut self) {
-        while !self.store.queue.is_empty() && !self.is_exhausted() {
+        loop {
+            while !self.store.escapes.codes.is_empty() {
+                self.add_entries();
+                self.store.settle();
+            }
+            if self.store.queue.is_empty() || self.is_exhausted() {
+                return;
+            }
             let mut later = Vec::new();
             while let Some(spec) = self.store.queue.pop() {
                 if self.store.queued.contains(spec) && self.specs[spec].round == self.round {
@@ -245,8 +293,11 @@ impl Inference {
         let outer = (self.store.reader.replace(spec), std::mem::take(&mut self.store.reads));
         self.specs[spec].is_running = true;
         self.nesting += 1;
-        self.specs[spec].facts =
-            if self.specs[spec].role == Role::Body { self.interpret(spec) } else { self.forward(spec) };
+        self.specs[spec].facts = match self.specs[spec].role {
+            Role::Body => self.interpret(spec),
+            Role::Switch | Role::Entry => self.forward(spec),
+            Role::Generic => self.scan(spec),
+        };
         self.store.settle();
         self.nesting -= 1;
         self.specs[spec].is_running = false;
@@ -255,7 +306,9 @@ impl Inference {
 
     /// Passes over the blocks, which are in reverse postorder, until no loop carries anything new.
     fn interpret(&mut self, spec: SpecId) -> Facts {
-        let body = self.bodies[self.specs[spec].func].clone();
+        let func = self.specs[spec].func;
+        let refined = || Rc::new(Body::new(self.functions[func].clone(), &self.tests));
+        let body = self.bodies[func].get_or_insert_with(refined).clone();
         let function = &body.function;
         let mut facts = Facts { types: vec![Ty::default(); function.values.len()], ..Facts::default() };
         for (param, ty) in function.params().iter().zip(&self.specs[spec].params) {
@@ -332,7 +385,7 @@ impl Inference {
         match &block.term {
             Term::Try(_) if missed <= 1 => missed..2,
             _ if missed > 0 => 0..0,
-            Term::Branch(condition, _) => {
+            Term::Branch(condition, _) if !facts.types[condition.index()].is_unknown() => {
                 let can_be = |outcome| facts.types[condition.index()].contains(Atom::Const(Const::Bool(outcome)));
                 usize::from(!can_be(true))..1 + usize::from(can_be(false))
             }

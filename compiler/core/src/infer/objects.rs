@@ -4,9 +4,9 @@ use pydm_wasm_runtime::abi::{class, function};
 
 use super::lattice::{Atom, Class, Form, Site, Ty};
 use super::store::Key;
-use super::transfer::done;
+use super::transfer::{done, of_type};
 use super::{Inference, Place, Plan};
-use crate::ir::{Const, Inst, ObjId, Op, Test};
+use crate::ir::{Const, Inst, ObjId, Op, Test, Type};
 
 /// What a test may give.
 #[derive(Clone, Copy, Default)]
@@ -35,7 +35,7 @@ impl Outcomes {
     }
 }
 
-impl Inference {
+impl Inference<'_> {
     /// The class that an atom is, if it is one.
     pub(super) fn as_class(&self, atom: Atom) -> Option<Class> {
         let Atom::Obj(shape, _) = atom else { return None };
@@ -126,6 +126,7 @@ impl Inference {
 
     fn identical(&self, a: Atom, b: Atom) -> Outcomes {
         match (a, b) {
+            (Atom::Unknown, other) | (other, Atom::Unknown) => Outcomes::maybe(other != Atom::UNBOUND),
             (Atom::Const(a), Atom::Const(b)) => Outcomes::only(a == b),
             (Atom::Obj(a, _), Atom::Obj(b, _)) => {
                 let (first, second) = (self.store.shape(a), self.store.shape(b));
@@ -145,6 +146,9 @@ impl Inference {
     /// `isinstance` and `except` also take tuples; with `plain`, a metaclass could answer anything.
     fn instance_of(&mut self, atom: Atom, classes: &Ty, plain: bool, nesting: u32) -> Outcomes {
         let known = self.store.known;
+        if classes.is_unknown() {
+            return Outcomes::EITHER;
+        }
         let mut outcomes = Outcomes::default();
         for &candidate in classes.atoms() {
             let meta = self.store.class_of(candidate);
@@ -173,6 +177,8 @@ impl Inference {
             (Test::Is, [others]) => {
                 others.atoms().iter().fold(Outcomes::default(), |all, &other| all.or(self.identical(atom, other)))
             }
+            (Test::HasType, [classes]) if atom == Atom::Unknown || classes.is_unknown() => Outcomes::EITHER,
+            _ if atom == Atom::Unknown => Outcomes::EITHER,
             (Test::HasType, [classes]) => classes.atoms().iter().fold(Outcomes::default(), |all, &expected| {
                 all.or(match (class, self.as_class(expected)) {
                     (Some(Class::Dynamic), Some(Class::Dynamic)) => Outcomes::EITHER,
@@ -204,6 +210,13 @@ impl Inference {
     }
 
     pub(super) fn refine(&mut self, test: Test, outcome: bool, args: &[&Ty]) -> Ty {
+        if let (Test::HasType, true, [values, classes]) = (test, outcome, args)
+            && values.is_unknown()
+            && let Some(class) = classes.only().and_then(|atom| self.as_class(atom))
+        {
+            let scalars = of_type(Type::OBJECT).filtered(|atom| self.store.class_of(atom) == Some(class));
+            return if scalars.is_empty() { Ty::unknown(false) } else { scalars };
+        }
         let refined = args[0].filtered(|atom| {
             let outcomes = self.test(test, atom, &args[1..]);
             if outcome { outcomes.yes } else { outcomes.no }
@@ -303,7 +316,7 @@ impl Inference {
         let key = |atom: &Atom| match *atom {
             Atom::Const(Const::Str(name)) => Some(Key::Name(name)),
             Atom::Prefixed(prefix) if unknown == Key::All => Some(Key::Prefixed(prefix)),
-            Atom::Str | Atom::Prefixed(_) => Some(unknown),
+            Atom::Str | Atom::Prefixed(_) | Atom::Unknown => Some(unknown),
             _ => None,
         };
         names.atoms().iter().filter_map(key).collect()

@@ -9,7 +9,7 @@ use smallvec::smallvec;
 use super::invoke::{Case, Source};
 use super::lattice::{Class, Site, Ty};
 use super::store::Key;
-use super::{Facts, Inference, Plan, Role, SpecId, statics};
+use super::{Facts, Inference, Plan, Role, Spec, SpecId, statics};
 use crate::ir::{
     Attr, AttrKind, Block, BlockId, Const, Effects, FuncId, Function, Inline, Inst, Kinds, Loc, Module, ObjId, Op,
     Target, Term, Text, Traits, Type, Value, Values, primitives,
@@ -17,6 +17,7 @@ use crate::ir::{
 
 pub(super) fn run(mut inference: Inference, module: &mut Module, roots: &[SpecId]) {
     let mut live: IndexSet<SpecId, FxBuildHasher> = roots.iter().copied().collect();
+    live.extend(inference.entries.iter().map(|entry| entry.1));
     let mut next = 0;
     while let Some(&spec) = live.get_index(next) {
         next += 1;
@@ -32,6 +33,9 @@ pub(super) fn run(mut inference: Inference, module: &mut Module, roots: &[SpecId
     }
     for (export, &root) in module.exports.iter_mut().zip(roots) {
         export.1 = output.func(root);
+    }
+    for &(code, entry) in &inference.entries {
+        output.entries.insert(code, output.func(entry));
     }
     module.heap = statics::trim(inference.store, &output.reads, &output.entries);
 }
@@ -52,7 +56,7 @@ impl Output {
 }
 
 struct Writer<'a> {
-    inference: &'a Inference,
+    inference: &'a Inference<'a>,
     output: &'a mut Output,
     spec: SpecId,
     facts: &'a Facts,
@@ -66,8 +70,8 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(inference: &'a Inference, output: &'a mut Output, spec: SpecId) -> Self {
-        let original = &inference.bodies[inference.specs[spec].func].function;
+    fn new(inference: &'a Inference<'a>, output: &'a mut Output, spec: SpecId) -> Self {
+        let original = &inference.functions[inference.specs[spec].func];
         let mut function = Function::new(original.name.clone());
         let block = function.add_block();
         let (facts, values) = (&inference.specs[spec].facts, SecondaryMap::new());
@@ -79,14 +83,21 @@ impl<'a> Writer<'a> {
     }
 
     fn returned(&self, spec: SpecId) -> Type {
-        let returned = self.inference.store.kinds_at(self.inference.specs[spec].site, Key::Returned);
+        let Spec { func, role, site, .. } = self.inference.specs[spec];
+        if let (Role::Generic, &[declared]) = (role, &self.inference.functions[func].results[..]) {
+            return declared;
+        }
+        let returned = self.inference.store.kinds_at(site, Key::Returned);
         if returned == Kinds::EMPTY { Type::NONE } else { Type::Py(returned) }
     }
 
     fn finish(mut self) -> Function {
         let inference = self.inference;
-        let (spec, body) = (&inference.specs[self.spec], &inference.bodies[inference.specs[self.spec].func]);
-        let traits = &body.function.traits;
+        let spec = &inference.specs[self.spec];
+        let traits = &inference.functions[spec.func].traits;
+        if spec.role == Role::Generic {
+            return self.generic();
+        }
         self.function.results = vec![self.returned(self.spec)];
         self.function.traits = Traits { split: 0, keyed: 0, fresh: false, shared: false, ..traits.clone() };
         if spec.role == Role::Body {
@@ -120,6 +131,17 @@ impl<'a> Writer<'a> {
             _ => {}
         }
         self.function
+    }
+
+    fn generic(self) -> Function {
+        let mut function = self.inference.functions[self.inference.specs[self.spec].func].clone();
+        function.traits = Traits { split: 0, keyed: 0, fresh: false, shared: false, generic: true, ..function.traits };
+        for (number, inst) in (0..).zip(function.insts_mut()) {
+            if let Some(&Plan::Call(callee)) = self.facts.plans.get(&number) {
+                inst.attr = Attr::Func(self.output.func(callee));
+            }
+        }
+        function
     }
 
     fn push(&mut self, op: Op, attr: Attr, args: &[Value], ty: Type) -> Value {
@@ -195,7 +217,7 @@ impl<'a> Writer<'a> {
     }
 
     fn write_body(&mut self) {
-        let body = &*self.inference.bodies[self.inference.specs[self.spec].func];
+        let Some(body) = &self.inference.bodies[self.inference.specs[self.spec].func] else { return };
         self.function.blocks = body.function.blocks.keys().map(|_| Block::default()).collect();
         let mut reads = &self.facts.reads[..];
         for (id, block) in &body.function.blocks {
@@ -302,7 +324,7 @@ impl<'a> Writer<'a> {
     }
 
     fn only_body(&self, generators: &Ty) -> Attr {
-        let bodies = generators.objects().flat_map(|(_, site)| self.inference.store.bodies(site));
+        let bodies = generators.objects().flat_map(|(_, site)| self.inference.store.bodies(site)).map(|body| &body.0);
         match bodies.filter(|body| self.output.live.contains(*body)).collect::<Vec<_>>()[..] {
             [&body] => Attr::Func(self.output.func(body)),
             _ => Attr::None,

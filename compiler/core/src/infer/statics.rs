@@ -9,7 +9,8 @@ use crate::ir::{Const, FuncId, Heap, ObjId, Object, Storage};
 
 /// `entries` has the code objects that indirect calls reach.
 pub(super) fn trim(store: Store, reads: &FxHashSet<(Site, Key)>, entries: &FxHashMap<ObjId, FuncId>) -> Heap {
-    let is_read = |object, key| store.site_of(object).is_some_and(|site| reads.contains(&(site, key)));
+    let is_read =
+        |object, key| store.site_of(object).is_some_and(|site| reads.contains(&(site, key)) || store.is_exposed(site));
     let trimmed = store.heap.objects.iter().map(|(id, object)| {
         let is_kept =
             |key| is_read(id, key) || matches!(key, Key::Index(_) | Key::Name(_) | Key::Other) && is_read(id, Key::All);

@@ -8,6 +8,7 @@ use pydm_wasm_runtime::abi::{class, function};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::SpecId;
+use super::escape::Escapes;
 use super::lattice::{Atom, Class, Form, Shape, ShapeId, Site, Ty};
 use crate::ir::classes::Known;
 use crate::ir::{Const, Heap, Kinds, ObjId, Object, Storage, Text};
@@ -70,10 +71,14 @@ struct SiteData {
     /// Static objects whose contents it has not taken in yet; `None` once it is in use.
     unloaded: Option<Vec<ObjId>>,
     keys: Vec<Key>,
-    bodies: Vec<SpecId>,
+    /// Of generators: each clone, with the site that stands for it.
+    bodies: Vec<(SpecId, Site)>,
     depth: u8,
     /// The dict of a built-in class.
     is_frozen: bool,
+    /// What it holds escapes.
+    is_exposed: bool,
+    has_escaped: bool,
 }
 
 pub struct Store {
@@ -90,6 +95,7 @@ pub struct Store {
     identities: SecondaryMap<ObjId, u32>,
     shared: FxHashMap<ShapeId, Site>,
     meetings: Vec<(Site, Site)>,
+    pub escapes: Escapes,
     loads: Vec<(Site, ObjId)>,
     pub queue: BinaryHeap<SpecId>,
     pub queued: EntitySet<SpecId>,
@@ -101,7 +107,7 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn new(mut heap: Heap, known: Known) -> Self {
+    pub fn new(mut heap: Heap, known: Known, max_width: Option<usize>) -> Self {
         let (mut owned, mut frozen) = (EntitySet::new(), EntitySet::new());
         for (id, object) in &heap.objects {
             let &Object::Instance { class, .. } = object else { continue };
@@ -115,6 +121,7 @@ impl Store {
             }
         }
         Self {
+            escapes: Escapes::new(&heap, known, max_width),
             dict_slot: heap.intern(".dict"),
             heap,
             known,
@@ -147,7 +154,18 @@ impl Store {
     pub fn new_site(&mut self, shape: ShapeId, depth: u8) -> Site {
         let (parent, unloaded) = (self.sites.next_key(), Some(Vec::new()));
         let (keys, bodies) = (Vec::new(), Vec::new());
-        self.sites.push(SiteData { parent, shape, object: None, unloaded, keys, bodies, depth, is_frozen: false })
+        self.sites.push(SiteData {
+            parent,
+            shape,
+            object: None,
+            unloaded,
+            keys,
+            bodies,
+            depth,
+            is_frozen: false,
+            is_exposed: false,
+            has_escaped: false,
+        })
     }
 
     /// The one site of a shape whose objects are all typed together.
@@ -164,6 +182,39 @@ impl Store {
             site = self.sites[site].parent;
         }
         site
+    }
+
+    pub fn shape_of(&self, site: Site) -> Shape {
+        self.shape(self.sites[site].shape)
+    }
+
+    /// False if it had escaped before.
+    pub(super) fn mark_escaped(&mut self, site: Site) -> bool {
+        !std::mem::replace(&mut self.sites[site].has_escaped, true)
+    }
+
+    pub fn is_exposed(&self, site: Site) -> bool {
+        self.sites[self.find(site)].is_exposed
+    }
+
+    /// Lets all that a site holds escape, now and later.
+    pub fn expose(&mut self, site: Site) {
+        let site = self.open(site);
+        if std::mem::replace(&mut self.sites[site].is_exposed, true) {
+            return;
+        }
+        for &key in self.sites[site].keys.iter().filter(|&&key| key != Key::Owners) {
+            self.escapes.pending.extend(self.cells[&(site, key)].ty.objects().map(|(_, held)| held));
+        }
+        for body in self.sites[site].bodies.clone() {
+            self.expose_body(body);
+        }
+    }
+
+    /// Anything may resume an exposed generator.
+    fn expose_body(&mut self, (_, own): (SpecId, Site)) {
+        self.expose(own);
+        self.initialize(own, Key::Sent, &Ty::unknown(true));
     }
 
     pub fn depth(&self, site: Site) -> u8 {
@@ -227,6 +278,7 @@ impl Store {
             Atom::Float => known.float,
             Atom::Str | Atom::Prefixed(_) => known.str,
             Atom::Bytes => known.bytes,
+            Atom::Unknown => return Some(Class::Dynamic),
             Atom::Obj(shape, _) => return Some(self.shape(shape).class),
         }))
     }
@@ -265,6 +317,7 @@ impl Store {
             Atom::Float => Kinds::REAL,
             Atom::Str | Atom::Prefixed(_) => Kinds::STR,
             Atom::Bytes => Kinds::BYTES,
+            Atom::Unknown => Kinds::ANY - Kinds::UNBOUND,
             Atom::Obj(shape, _) => match self.shape(shape).class {
                 Class::Static(class) if class == known.tuple => Kinds::TUPLE,
                 Class::Static(class) if class == known.list => Kinds::LIST,
@@ -306,15 +359,18 @@ impl Store {
         self.sites[site].keys.clone()
     }
 
-    pub fn bodies(&self, site: Site) -> &[SpecId] {
+    pub fn bodies(&self, site: Site) -> &[(SpecId, Site)] {
         &self.sites[self.find(site)].bodies
     }
 
-    pub fn add_body(&mut self, site: Site, body: SpecId) {
+    pub fn add_body(&mut self, site: Site, body: (SpecId, Site)) {
         let site = self.find(site);
         if !self.sites[site].bodies.contains(&body) {
             self.sites[site].bodies.push(body);
             self.notify(site, Key::Parts);
+            if self.sites[site].is_exposed {
+                self.expose_body(body);
+            }
         }
     }
 
@@ -325,10 +381,20 @@ impl Store {
     }
 
     pub fn add(&mut self, ty: &mut Ty, atom: Atom) -> bool {
-        ty.insert(atom, &mut self.meetings)
+        if self.escapes.max_width.is_some() { self.join(ty, &atom.into()) } else { ty.insert(atom, &mut self.meetings) }
     }
 
     pub fn join(&mut self, ty: &mut Ty, other: &Ty) -> bool {
+        if self.escapes.max_width.is_some() && ty.is_unknown() {
+            self.escape(other);
+            return other.contains(Atom::UNBOUND) && ty.insert(Atom::UNBOUND, &mut self.meetings);
+        }
+        let grew = self.unite(ty, other);
+        self.collapse(ty);
+        grew
+    }
+
+    fn unite(&mut self, ty: &mut Ty, other: &Ty) -> bool {
         self.work += STEP + ty.atoms().len() + other.atoms().len();
         if ty.is_empty() {
             *ty = other.clone();
@@ -352,7 +418,13 @@ impl Store {
 
     fn grow(&mut self, site: Site, key: Key, value: &Ty) {
         let mut ty = std::mem::take(&mut self.cell(site, key).ty);
-        let (was_empty, grew) = (ty.is_empty(), self.join(&mut ty, value));
+        let was_empty = ty.is_empty();
+        // These sum up parts that are typed apart, so their width matters only to a reader.
+        let is_sum = matches!(key, Key::All | Key::Owners);
+        let grew = if is_sum { self.unite(&mut ty, value) } else { self.join(&mut ty, value) };
+        if self.sites[site].is_exposed && key != Key::Owners {
+            self.escape(value);
+        }
         self.cell(site, key).ty = ty;
         if was_empty && grew && matches!(key, Key::Name(_) | Key::Other) {
             self.notify(site, Key::Parts);
@@ -498,13 +570,15 @@ impl Store {
         }
     }
 
-    /// Merges the sites that have met.
+    /// Merges the sites that have met, and follows up escapes.
     pub fn settle(&mut self) {
         loop {
             if let Some((site, object)) = self.loads.pop() {
                 self.load(self.find(site), object);
             } else if let Some((a, b)) = self.meetings.pop() {
                 self.merge(a, b);
+            } else if let Some(site) = self.escapes.pending.pop() {
+                self.let_escape(site);
             } else {
                 return;
             }
@@ -519,6 +593,10 @@ impl Store {
         let (kept, gone) = (a.min(b), a.max(b));
         let is_dict = self.shape(self.sites[kept].shape).class == Class::Static(self.known.dict);
         let had_entries = is_dict && self.sites[kept].object.is_some();
+        if self.sites[gone].is_exposed {
+            self.expose(kept);
+        }
+        self.sites[kept].has_escaped |= self.sites[gone].has_escaped;
         self.sites[gone].parent = kept;
         self.sites[kept].object = None;
         self.sites[kept].depth = self.sites[kept].depth.min(self.sites[gone].depth);

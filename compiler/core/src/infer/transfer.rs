@@ -32,7 +32,7 @@ pub(super) fn of_type(ty: Type) -> Ty {
     result
 }
 
-impl Inference {
+impl Inference<'_> {
     /// An empty type says that the instruction never completes.
     pub(super) fn transfer(
         &mut self,
@@ -43,6 +43,9 @@ impl Inference {
     ) -> (Ty, Option<Plan>) {
         if let Some(value) = inst.constant() {
             return (self.store.atom(value).into(), None);
+        }
+        if let Some(ty) = self.allows_unknown().then(|| self.unknown_op(inst, args, declared)).flatten() {
+            return (ty, None);
         }
         let owned = |args: &[&Ty]| args.iter().map(|&arg| arg.clone()).collect::<Vec<_>>();
         let own = self.specs[place.0].site;
@@ -63,7 +66,7 @@ impl Inference {
                 };
                 let body = self.spec(Some(place), func, Role::Body, &owned(&args[2..]));
                 let (atom, site) = self.allocate(place, Class::Static(class), Form::Generator(func));
-                self.store.add_body(site, body);
+                self.store.add_body(site, (body, self.specs[body].site));
                 let fields =
                     [(generator::STATE, Atom::Int), (generator::RESULT, Atom::NONE), (generator::EXTRA, Atom::UNBOUND)];
                 for (index, value) in fields {
@@ -114,8 +117,7 @@ impl Inference {
         let mut yielded = Ty::default();
         for (_, site) in generators.objects() {
             self.store.peek(site, Key::Parts);
-            for body in self.store.bodies(site).to_vec() {
-                let own = self.specs[body].site;
+            for (body, own) in self.store.bodies(site).to_vec() {
                 self.store.initialize(own, Key::Sent, sent);
                 self.refresh(body);
                 let (values, returned) = (self.store.peek(own, Key::Yielded), self.store.peek(own, Key::Returned));

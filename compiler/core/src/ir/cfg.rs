@@ -19,9 +19,11 @@ pub struct Cfg {
 impl Cfg {
     pub fn new(function: &Function) -> Self {
         let mut position = SecondaryMap::with_default(UNREACHED);
+        position.resize(function.blocks.len());
         let mut preds: SecondaryMap<BlockId, SmallVec<_>> = SecondaryMap::with_capacity(function.blocks.len());
+        preds.resize(function.blocks.len());
         let mut order = Vec::with_capacity(function.blocks.len());
-        let mut stack = Vec::new();
+        let mut stack: SmallVec<[_; 32]> = SmallVec::new();
         if !function.is_declaration() {
             position[Function::ENTRY] = 0;
             stack.push((Function::ENTRY, 0));
@@ -121,6 +123,9 @@ impl Dominators {
 /// Drops unreachable blocks and numbers the others in reverse postorder.
 pub fn compact(function: &mut Function) {
     let cfg = Cfg::new(function);
+    if cfg.order.iter().copied().eq(function.blocks.keys()) {
+        return;
+    }
     let mut blocks = PrimaryMap::with_capacity(cfg.order.len());
     for &block in &cfg.order {
         let mut block = std::mem::take(&mut function.blocks[block]);

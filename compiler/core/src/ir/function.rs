@@ -251,6 +251,8 @@ pub struct Traits {
     pub keyed: u32,
     /// Inference makes a clone for each call that constructs a library container through it.
     pub fresh: bool,
+    /// Inference left it as it was linked, and the later passes do too.
+    pub generic: bool,
     /// Inference never clones it.
     pub shared: bool,
     /// Its last parameter stands for the arguments of a call; linking makes a copy for each shape.

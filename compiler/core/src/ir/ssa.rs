@@ -30,6 +30,9 @@ impl Aliases {
     }
 
     pub fn apply(&self, function: &mut Function) {
+        if self.0.is_empty() {
+            return;
+        }
         for value in function.blocks.values_mut().flat_map(|block| block.uses_mut()) {
             *value = self.resolve(*value);
         }

@@ -114,6 +114,9 @@ pub fn merge_twins(module: &mut Module) {
     let mut seen: FxHashMap<u64, Vec<(FuncId, Function)>> = FxHashMap::default();
     let escaping = escaping(module);
     for func in CallGraph::new(module).components.into_iter().flatten() {
+        if module.funcs[func].traits.generic {
+            continue;
+        }
         renumber(&mut module.funcs[func]);
         let mut shape = Function { name: String::new(), ..module.funcs[func].clone() };
         let visible =

@@ -9,7 +9,7 @@ mod inline;
 mod narrow;
 pub mod prune;
 mod ranges;
-mod refine;
+pub mod refine;
 mod scalars;
 mod simplify;
 mod speculate;
@@ -19,6 +19,7 @@ mod words;
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 use self::calls::CallGraph;
+use crate::infer::Precision;
 use crate::ir::classes::Known;
 use crate::ir::verify::verify;
 use crate::ir::{Effects, FuncId, Level, Module, Phase, ssa};
@@ -127,27 +128,29 @@ fn specialize(module: &mut Module, known: Known) -> bool {
     if module.funcs.values().any(has_machine_values) {
         return true;
     }
-    let mut refined = module.clone();
-    refine::run(&mut refined);
-    let (mut refuted, mut attempts) = (definitions::Assumptions::default(), 0);
+    let (mut refuted, mut attempts, mut precision) = (definitions::Assumptions::default(), 0, Precision::Full);
     loop {
-        let mut candidate = refined.clone();
+        let mut candidate = module.clone();
         let assumed = definitions::run(&mut candidate, known, (attempts < MAX_ATTEMPTS).then_some(&refuted));
-        match infer::run(&mut candidate, known, &assumed.into_iter().collect::<Vec<_>>()) {
+        match infer::run(&mut candidate, known, precision, &assumed.into_iter().collect::<Vec<_>>()) {
             Ok(()) => {
                 *module = candidate;
                 prune::run(module);
                 return true;
             }
-            Err(infer::Failure::Refuted(failed)) => refuted.extend(failed),
+            Err(infer::Failure::Refuted(failed)) => {
+                refuted.extend(failed);
+                attempts += 1;
+            }
+            Err(infer::Failure::TooMuchWork) if precision == Precision::Full => precision = Precision::Bounded,
             Err(infer::Failure::TooMuchWork) => return false,
         }
-        attempts += 1;
     }
 }
 
 fn context(module: &Module, known: Known) -> (Context, Vec<Vec<FuncId>>) {
-    let CallGraph { components, is_recursive, counts_depth } = CallGraph::new(module);
+    let CallGraph { mut components, is_recursive, counts_depth } = CallGraph::new(module);
+    components.iter_mut().for_each(|cycle| cycle.retain(|&func| !module.funcs[func].traits.generic));
     (Context { known, is_recursive, counts_depth, summaries: SecondaryMap::new() }, components)
 }
 

@@ -396,10 +396,13 @@ fn pass_arguments(analysis: &Analysis, params: &mut SecondaryMap<FuncId, Vec<Ran
 }
 
 pub fn run(module: &mut Module) {
-    let graph = CallGraph::new(module);
+    let mut graph = CallGraph::new(module);
     let mut is_open: EntitySet<FuncId> = calls::escaping(module);
     is_open.extend(module.funcs.iter().filter(|found| found.1.traits.generator).map(|found| found.0));
     is_open.extend(graph.components.iter().filter(|cycle| cycle.len() > MAX_CYCLE).flatten().copied());
+    let generic = module.funcs.values().filter(|function| function.traits.generic);
+    is_open.extend(generic.flat_map(Function::insts).filter_map(Inst::func));
+    graph.components.iter_mut().for_each(|cycle| cycle.retain(|&func| !module.funcs[func].traits.generic));
     let mut results = SecondaryMap::with_default(Range::ALL);
     for &func in graph.components.iter().flatten() {
         if matches!(module.funcs[func].results[..], [ty] if ty.kinds().intersects(Kinds::INT)) {

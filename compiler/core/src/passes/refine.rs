@@ -15,17 +15,16 @@ use super::blocks;
 use crate::ir::{Attr, CORE_PREFIX, FuncId, Function, Inst, Module, Op, Term, Test, Type, Value, Values, cfg, ssa};
 
 /// The core functions whose results say something of an argument.
-struct Tests {
+pub struct Tests {
     truth: Option<FuncId>,
     call: Option<FuncId>,
     matches: Option<FuncId>,
 }
 
-pub fn run(module: &mut Module) {
-    let core = |name: &str| module.find(&format!("{CORE_PREFIX}{name}"));
-    let tests = Tests { truth: core("object_as_bool"), call: core("call$2"), matches: core("exception_matches") };
-    for function in module.funcs.values_mut() {
-        refine(function, &tests);
+impl Tests {
+    pub fn new(module: &Module) -> Self {
+        let core = |name: &str| module.find(&format!("{CORE_PREFIX}{name}"));
+        Self { truth: core("object_as_bool"), call: core("call$2"), matches: core("exception_matches") }
     }
 }
 
@@ -64,7 +63,7 @@ fn facts(
     found
 }
 
-fn refine(function: &mut Function, tests: &Tests) {
+pub fn run(function: &mut Function, tests: &Tests) {
     let mut definitions = SecondaryMap::new();
     let mut uses: SecondaryMap<Value, u32> = SecondaryMap::new();
     for block in function.blocks.values() {

@@ -32,6 +32,9 @@ type Set<T> = IndexSet<T, FxBuildHasher>;
 
 pub fn run(module: &mut Module) {
     for func in module.funcs.keys() {
+        if module.funcs[func].traits.generic {
+            continue;
+        }
         module.edit(func, |function, module| {
             cfg::compact(function);
             let mut loops = blocks::innermost_loops(function);

@@ -114,6 +114,7 @@ impl<'a> Parser<'a> {
                 "library" => function.traits.library = true,
                 "counted" => function.traits.counted = true,
                 "generator" => function.traits.generator = true,
+                "generic" => function.traits.generic = true,
                 "fresh" => function.traits.fresh = true,
                 "shared" => function.traits.shared = true,
                 "variadic" => function.traits.variadic = true,

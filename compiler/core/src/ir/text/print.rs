@@ -296,6 +296,7 @@ impl<'a> Printer<'a> {
             ("counted", traits.counted),
             ("generator", traits.generator),
             ("fresh", traits.fresh),
+            ("generic", traits.generic),
             ("shared", traits.shared),
             ("variadic", traits.variadic),
         ]);

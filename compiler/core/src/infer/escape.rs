@@ -1,0 +1,95 @@
+//! Objects that escape: code that is not analysed may hold them, and so may any value that is unknown.
+//!
+//! Whatever an escaped object holds escapes too, and each part that the data model lets change becomes unknown.
+
+use cranelift_entity::EntitySet;
+use pydm_wasm_runtime::abi::{class, function};
+
+use super::lattice::{Atom, Class, Form, Site, Ty};
+use super::store::{Key, Store};
+use crate::ir::classes::Known;
+use crate::ir::{Const, Heap, ObjId, Object};
+
+/// What is still to be done about escapes.
+#[derive(Default)]
+pub struct Escapes {
+    /// A set of more objects than this becomes unknown. With `None`, nothing ever does.
+    pub max_width: Option<usize>,
+    pub(super) pending: Vec<Site>,
+    /// Code objects that have escaped, and need an entry.
+    pub codes: Vec<ObjId>,
+    /// The static objects that no program can change.
+    fixed: EntitySet<ObjId>,
+}
+
+impl Escapes {
+    pub fn new(heap: &Heap, known: Known, max_width: Option<usize>) -> Self {
+        let mut fixed = EntitySet::new();
+        for (id, object) in heap.objects.iter().filter(|_| max_width.is_some()) {
+            let &Object::Instance { class, .. } = object else { continue };
+            if class == known.builtin_function || class == known.method_descriptor {
+                fixed.extend(heap.word(id, function::KEYWORD_DEFAULTS).as_obj());
+            } else if heap.is_subtype(class, known.type_) {
+                fixed.extend(heap.word(id, class::SLOTS).as_obj());
+                if heap.has_flag(id, class::BUILTIN) {
+                    let table = heap.word(id, class::DICT);
+                    let members = heap.entries(table).iter().map(|entry| entry.value);
+                    fixed.extend(members.chain([table, Const::Obj(id)]).filter_map(Const::as_obj));
+                }
+            }
+        }
+        Self { max_width, fixed, ..Self::default() }
+    }
+}
+
+impl Store {
+    pub fn escape(&mut self, ty: &Ty) {
+        self.escapes.pending.extend(ty.objects().map(|(_, site)| site));
+    }
+
+    /// Replaces the objects in a set with the unknown, if it holds that already or has grown too wide.
+    pub(super) fn collapse(&mut self, ty: &mut Ty) {
+        let Some(max_width) = self.escapes.max_width else { return };
+        if ty.is_unknown() || ty.atoms().len() > max_width {
+            self.escape(ty);
+            *ty = Ty::unknown(ty.contains(Atom::UNBOUND));
+        }
+    }
+
+    pub(super) fn let_escape(&mut self, site: Site) {
+        let site = self.find(site);
+        if !self.mark_escaped(site) {
+            return;
+        }
+        self.expose(site);
+        let (shape, known) = (self.shape_of(site), self.known);
+        let Class::Static(class) = shape.class else { return };
+        let own_class = self.atom(Const::Obj(class));
+        self.escape(&own_class.into());
+        let object = if let Form::Identity(object) = shape.form { Some(object) } else { None };
+        if class == known.code {
+            return self.escapes.codes.extend(object);
+        }
+        let immutable = [known.tuple, known.frozenset, known.module, known.builtin_function, known.method_descriptor];
+        if immutable.contains(&class) || object.is_some_and(|object| self.escapes.fixed.contains(object)) {
+            return;
+        }
+        let size = self.heap.word(class, class::SIZE).as_int().unwrap_or(0) as u32;
+        let mut fields = 0..size;
+        if class == known.list || class == known.set {
+            return self.write(site, Key::Other, &Ty::unknown(false));
+        } else if class == known.dict {
+            self.write(site, Key::Keys, &Ty::unknown(false));
+            return self.write(site, Key::Other, &Ty::unknown(true));
+        } else if class == known.function {
+            fields = function::DEFAULTS..function::CELLS;
+        } else if self.heap.is_subtype(class, known.type_) {
+            fields.start = class::MODULE;
+            [class::NAME, class::QUALNAME].map(|index| self.write(site, Key::Field(index), &Atom::Str.into()));
+        }
+        for key in fields.map(Key::Field).chain([Key::DictSlot, Key::Other]) {
+            self.write(site, key, &Ty::unknown(true));
+        }
+        self.initialize(site, Key::Observed, &Ty::bool(true, false));
+    }
+}
