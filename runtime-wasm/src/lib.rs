@@ -12,6 +12,9 @@ use std::{fs, io};
 /// Python files as `(path, source)`, sorted by path.
 pub type Files = &'static [(&'static str, &'static str)];
 
+/// The licence of the files under `cpython/`.
+pub const CPYTHON_LICENSE: &str = include_str!(concat!(env!("CPYTHON_LIBRARY"), "/PSF-LICENSE"));
+
 struct Checkout {
     primitives: Vec<u8>,
     core: Files,

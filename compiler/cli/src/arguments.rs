@@ -29,6 +29,8 @@ pub enum Command {
     Run(Run),
     /// Report what is invalid or unsupported in programs, without building them
     Check(Check),
+    /// Show the licences of pydm-wasm and of the CPython files that it embeds
+    Licenses,
 }
 
 #[derive(Args)]

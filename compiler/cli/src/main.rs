@@ -49,6 +49,7 @@ fn main() -> ExitCode {
         Command::Build(command) => supervise(None, move || build(&command)),
         Command::Run(command) => supervise(command.timeout, move || run(&command)),
         Command::Check(command) => supervise(None, move || Ok(check::check(&command))),
+        Command::Licenses => supervise(None, show_licenses),
     })
 }
 
@@ -77,6 +78,12 @@ fn compile(program: &Program, mut options: Options) -> Result<Vec<u8>, Failure> 
     options.package.clone_from(&program.package);
     options.verify = env::var_os("PYDM_WASM_VERIFY").is_some_and(|value| value == "1");
     Ok(pydm_wasm_core::compile(program, &options)?)
+}
+
+fn show_licenses() -> Result<u8, Failure> {
+    let notice = "It embeds unchanged files of CPython's standard library, whose licence follows.";
+    let (ours, cpythons) = (env!("CARGO_PKG_LICENSE"), pydm_wasm_core::CPYTHON_LICENSE);
+    files::write_stdout(format!("pydm-wasm is licensed under {ours}.\n{notice}\n\n{cpythons}").as_bytes()).map(|()| 0)
 }
 
 fn build(command: &Build) -> Result<u8, Failure> {

@@ -21,6 +21,7 @@ use ir::{Module, Phase};
 
 pub use diagnostic::{Cause, Diagnostic, Excerpt};
 pub use passes::optional_passes;
+pub use pydm_wasm_runtime::CPYTHON_LICENSE;
 #[doc(hidden)]
 pub use pydm_wasm_runtime::use_checkout;
 
