@@ -2,7 +2,7 @@
 
 import posixpath as path
 from abc import ABC, abstractmethod
-from posix import (
+from posix import (  # noqa: F401
     F_OK,
     O_ACCMODE,
     O_APPEND,
@@ -70,6 +70,7 @@ from posix import (
 )
 from typing import Any
 
+from _wasi import sandbox as _sandbox
 from _wasi.variables import check_variable as _check_variable
 from _wasi.variables import environ
 
@@ -141,12 +142,12 @@ class PathLike(ABC):
 
 def fsencode(filename: Any) -> Any:
     name = fspath(filename)
-    return name.encode("utf-8", "surrogateescape") if isinstance(name, str) else name
+    return _sandbox.path_bytes(_sandbox.path_text(name)) if isinstance(name, str) else name
 
 
 def fsdecode(filename: Any) -> Any:
     name = fspath(filename)
-    return name.decode("utf-8", "surrogateescape") if isinstance(name, bytes) else name
+    return _sandbox.path_text(name) if isinstance(name, bytes) else name
 
 
 def getenv(key: Any, default: Any = None) -> Any:

@@ -3,7 +3,7 @@
 from typing import Any, NoReturn
 
 from _wasi import descriptors, entries, sandbox
-from _wasi.descriptors import (
+from _wasi.descriptors import (  # noqa: F401
     O_ACCMODE,
     O_APPEND,
     O_CLOEXEC,
@@ -16,7 +16,7 @@ from _wasi.descriptors import (
     O_TRUNC,
     O_WRONLY,
 )
-from _wasi.entries import DirEntry, stat_result
+from _wasi.entries import DirEntry, stat_result  # noqa: F401
 from _wasi.errors import EXISTS, INVALID, NOT_DIRECTORY, NOT_GRANTED, NOT_SUPPORTED, NOT_TERMINAL
 from _wasi.errors import checked as _checked
 from _wasi.errors import error_message as _error_message
@@ -126,7 +126,7 @@ def getcwd() -> str:
 
 
 def getcwdb() -> bytes:
-    return getcwd().encode("utf-8", "surrogateescape")
+    return sandbox.path_bytes(getcwd())
 
 
 def chdir(path: Any) -> None:
@@ -241,7 +241,7 @@ def link(src: Any, dst: Any, *, src_dir_fd: Any = None, dst_dir_fd: Any = None, 
 def symlink(src: Any, dst: Any, target_is_directory: Any = False, *, dir_fd: Any = None) -> None:
     src, dst = _path(src, "symlink", "src"), _path(dst, "symlink", "dst")
     folder, relative = _locate(dst, dir_fd)
-    target = sandbox.path_text(src).encode("utf-8", "surrogateescape")
+    target = sandbox.path_bytes(sandbox.path_text(src))
     _check(entry_make_link(target, _check(folder, src, dst), relative), src, dst)
 
 
@@ -280,7 +280,7 @@ def utime(path: Any, times: Any = None, *, ns: Any = None, dir_fd: Any = None, f
     _check(entry_set_times(_check(folder, path), relative, bool(follow_symlinks), accessed, modified), path)
 
 
-def chmod(path: Any, mode: Any, *, dir_fd: Any = None, follow_symlinks: Any = True) -> NoReturn:
+def chmod(path: Any, mode: Any, *, dir_fd: Any = None, follow_symlinks: Any = True) -> None:
     """WASI has no permissions. Callers expect a file system without them to say so."""
     stat(path, dir_fd=dir_fd, follow_symlinks=follow_symlinks)
     _fail(NOT_SUPPORTED, path if is_index(path) else fspath(path))
@@ -375,7 +375,7 @@ def device_encoding(fd: Any) -> str | None:
     return "utf-8" if isatty(fd) else None
 
 
-def get_terminal_size(fd: Any = 1, /) -> NoReturn:
+def get_terminal_size(fd: Any = 1, /) -> Any:
     """WASI cannot ask a terminal, so this fails as it does for a pipe."""
     _fail(NOT_TERMINAL)
 

@@ -49,7 +49,7 @@ class BinaryReader(BuiltinIterator):
         return stdin_waiting()
 
     def readinto(self, buffer: Any, /) -> Any:
-        from _io.base import fill_view, writable_view  # type: ignore[import-not-found]
+        from _io.base import fill_view, writable_view
 
         view = writable_view(buffer, "readinto")
         return fill_view(view, self.read(len(view)))

@@ -42,6 +42,7 @@ for action, *arguments in [
     (os.remove, "a"),
     (os.remove, "no"),
     (os.rename, "no", "other"),
+    (os.rename, "hard", "other/"),
     (os.listdir, "hard"),
     (os.chdir, "hard"),
     (os.readlink, "hard"),

@@ -28,7 +28,9 @@ impl Call<'_> {
     /// The folder that holds the last name of a path, and that name.
     fn parent(&mut self, folder: u32, path: u32, length: u32) -> Result<(Dir, PathBuf)> {
         let (folder, path) = self.place(folder, path, length)?;
-        let (parent, name) = path.parent().zip(path.file_name()).ok_or(Errno::Busy)?;
+        // `Path` drops a last `.`, which would name the folder itself.
+        let is_named = !path.as_os_str().as_encoded_bytes().ends_with(b"/.");
+        let (parent, name) = path.parent().zip(path.file_name()).filter(|_| is_named).ok_or(Errno::Busy)?;
         Ok((folder.beneath(&Path::new(".").join(parent), true, |root, path| root.open_dir(path))?, name.into()))
     }
 
@@ -131,8 +133,13 @@ impl Call<'_> {
         new: u32,
         new_length: u32,
     ) -> Result {
+        let names_folder = self.memory.bytes(old, old_length as usize)?.ends_with(b"/")
+            || self.memory.bytes(new, new_length as usize)?.ends_with(b"/");
         let (from, old) = self.parent(old_folder, old, old_length)?;
         let (to, new) = self.parent(new_folder, new, new_length)?;
+        if names_folder && !from.symlink_metadata(&old)?.is_dir() {
+            return Err(Errno::NotDirectory);
+        }
         Ok(from.rename(old, &to, new)?)
     }
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pydmrtl.codecs import ASCII_CODEC, LATIN1_CODEC, UTF8_CODEC, decode_with, encode_with
 from pydmrtl.intrinsics import text_at, text_len
 from pydmrtl.primitives.text import str_equal
 
@@ -33,7 +34,7 @@ class Utf8Decoder:
         if self.expects_signature and length > 0:
             self.expects_signature = False
             start = len(SIGNATURE) if data[:3] == SIGNATURE else 0
-        text = data[start:length].decode("utf-8", self.errors)
+        text = decode_with(data[start:length], UTF8_CODEC, self.errors)
         self.waiting = data[length:]
         return text
 
@@ -55,7 +56,7 @@ class Utf8Encoder:
         self.has_signature = self.owes_signature = has_signature
 
     def encode(self, text: str) -> bytes:
-        data = text.encode("utf-8", self.errors)
+        data = encode_with(text, UTF8_CODEC, self.errors)
         if self.owes_signature:
             self.owes_signature = False
             return SIGNATURE + data
@@ -71,15 +72,15 @@ class Utf8Encoder:
 class ByteCoder:
     """For ASCII and Latin-1, in both directions. They have no state."""
 
-    def __init__(self, errors: str, is_ascii: bool) -> None:
+    def __init__(self, errors: str, codec: int) -> None:
         self.errors = errors
-        self.is_ascii = is_ascii
+        self.codec = codec
 
     def decode(self, input: bytes, final: bool = False) -> str:
-        return input.decode("ascii", self.errors) if self.is_ascii else input.decode("latin-1")
+        return decode_with(input, self.codec, self.errors)
 
     def encode(self, text: str) -> bytes:
-        return text.encode("ascii", self.errors) if self.is_ascii else text.encode("latin-1", self.errors)
+        return encode_with(text, self.codec, self.errors)
 
     def getstate(self) -> tuple[bytes, int]:
         return b"", 0
@@ -103,9 +104,9 @@ def make_coders(encoding: str, errors: str) -> tuple[Any, Any]:
     if str_equal(encoding, "utf-8-sig"):
         return Utf8Decoder(errors, True), Utf8Encoder(errors, True)
     if str_equal(encoding, "ascii"):
-        return ByteCoder(errors, True), ByteCoder(errors, True)
+        return ByteCoder(errors, ASCII_CODEC), ByteCoder(errors, ASCII_CODEC)
     if str_equal(encoding, "latin-1") or str_equal(encoding, "latin1") or str_equal(encoding, "iso-8859-1"):
-        return ByteCoder(errors, False), ByteCoder(errors, False)
+        return ByteCoder(errors, LATIN1_CODEC), ByteCoder(errors, LATIN1_CODEC)
     import codecs
 
     codec: Any = codecs.lookup(encoding)

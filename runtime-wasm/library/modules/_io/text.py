@@ -320,7 +320,7 @@ def _check_settings(function: str, encoding: Any, errors: Any, newline: Any) -> 
 def _choose_coders(stream: TextIOWrapper) -> None:
     buffer, newline = _buffer(stream), stream._io_newline
     encoding = stream._io_encoding
-    decoder, encoder = make_coders(encoding if has_type(encoding, str) else as_str(encoding), stream._io_errors)
+    decoder, encoder = make_coders(encoding if has_type(encoding, str) else as_str(encoding), as_str(stream._io_errors))
     if not buffer.readable():
         stream._io_decoder = None
     elif newline:

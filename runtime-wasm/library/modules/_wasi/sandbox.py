@@ -4,7 +4,7 @@ from typing import Any
 
 from pydmrtl.bytes_ import as_bytes
 from pydmrtl.calls import call_special
-from pydmrtl.codecs import decode_utf8
+from pydmrtl.codecs import UTF8_CODEC, decode_utf8, encode_with
 from pydmrtl.errors import type_error, type_name, value_error
 from pydmrtl.intrinsics import UNBOUND, is_instance, type_lookup, type_of
 from pydmrtl.primitives.files import granted_name
@@ -40,6 +40,10 @@ def file_system_path(path: Any, complaint: str = "expected str, bytes or os.Path
 
 def path_text(path: Any) -> str:
     return as_str(path) if is_instance(path, str) else decode_utf8(as_bytes(path), "surrogateescape")
+
+
+def path_bytes(path: str) -> bytes:
+    return encode_with(path, UTF8_CODEC, "surrogateescape")
 
 
 def _step(place: str, name: str) -> str:
@@ -110,4 +114,4 @@ def locate(path: str) -> tuple[int, bytes]:
             inside = ""
         elif was_inside and (inside or (name != "" and name != "." and place != root)):
             inside = inside + "/" + name if inside else name
-    return chosen, (inside or ".").encode("utf-8", "surrogateescape")
+    return chosen, path_bytes(inside or ".")
