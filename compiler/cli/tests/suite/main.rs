@@ -5,15 +5,24 @@
 mod builtins;
 mod command_line;
 mod harness;
+mod library;
 mod optimizer;
 mod programs;
+mod sandbox;
 
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let trials = [builtins::trials(), command_line::trials(), optimizer::trials(), programs::trials()]
-        .into_iter()
-        .flatten()
-        .collect();
+    let trials = [
+        builtins::trials(),
+        command_line::trials(),
+        optimizer::trials(),
+        programs::trials(),
+        library::trials(),
+        sandbox::trials(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()
 }
