@@ -383,3 +383,16 @@ def pickle_by_global_name(self: Any, proto: Any) -> Any:
 
 def pickle_by_enum_name(self: Any, proto: Any) -> Any:
     return getattr, (type_of(self), self._name_)
+
+
+def _simple_enum(etype: Any = Enum, *, boundary: Any = None, use_args: Any = None) -> Any:
+    """Turns a plain class into an enumeration. CPython's own modules use this."""
+
+    def convert(cls: Any) -> Any:
+        namespace = type_of(etype).__prepare__(cls.__name__, (etype,))
+        for name, value in cls.__dict__.items():
+            if name != "__dict__" and name != "__weakref__":
+                namespace[name] = value
+        return type_of(etype)(cls.__name__, (etype,), namespace, boundary=boundary)
+
+    return convert

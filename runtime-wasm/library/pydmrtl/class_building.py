@@ -263,7 +263,10 @@ def common_layout(bases: tuple[Any, ...]) -> Any:
     for base in bases:
         if not is_instance(base, type):
             type_error("bases must be types")
-        if int_eq(int_and(base._class_flags, CLASS_FINAL), CLASS_FINAL):
+        if (
+            int_eq(int_and(base._class_flags, CLASS_FINAL), CLASS_FINAL)
+            or name_get(base._class_dict, ".native") is True
+        ):
             type_error_about("type '", base._class_name, "' is not an acceptable base type")
         if is_subtype(base._class_layout, layout):
             layout = base._class_layout

@@ -135,7 +135,7 @@ class Type:
 
     @getter
     def __name__(self) -> str:
-        return self._class_name
+        return self._class_qualname if is_native_class(self) else self._class_name
 
     def _set___name__(self, value: Any) -> None:
         self._class_name = class_title(self, "__name__", value)
@@ -233,6 +233,18 @@ def is_builtin_class(cls: Any) -> bool:
     return int_eq(int_and(cls._class_flags, CLASS_BUILTIN), CLASS_BUILTIN)
 
 
+@inline
+def is_native_class(cls: Any) -> bool:
+    return name_get(cls._class_dict, ".native") is not UNBOUND
+
+
+def make_native(cls: Any, module: str, final: bool = False) -> None:
+    """Makes a finished class look like one in C: it is immutable, and messages call it `module.name`."""
+    cls.__module__ = module
+    cls._class_name = f"{module}.{cls._class_qualname}"
+    name_set(cls._class_dict, ".native", final)
+
+
 def qualified_name(cls: Any) -> str:
     module = cls._class_module
     name: str = cls._class_qualname
@@ -250,7 +262,7 @@ def no_arguments(class_name: str) -> NoReturn:
 
 
 def check_mutable(cls: Any, name: str) -> None:
-    if is_builtin_class(cls):
+    if is_builtin_class(cls) or is_native_class(cls):
         type_error(f"cannot set '{name}' attribute of immutable type '{cls._class_name}'")
 
 

@@ -41,7 +41,7 @@ BUFFER_STRIDES = 24
 @builtin("memoryview", final=True)
 class Memoryview:
     _exporter: Any
-    """A `bytes` or `bytearray`; `None` once the view is released."""
+    """A `bytes`, `bytearray` or `array`; `None` once the view is released."""
     _exported_length: Small
     _view_offset: Small
     _view_stride: Small
@@ -260,6 +260,8 @@ def view_of_bytes(exporter: Any, flags: int) -> Any:
 def view_of(value: Any) -> Any:
     if has_type(value, Memoryview):
         return copy_view(value)
+    if has_special(value, ".typed_view"):
+        return value._typed_view()
     if is_instance(value, bytes) or has_special(value, ".snapshot"):
         return view_of_bytes(value, BUFFER_SIMPLE)
     lent = exported_view(value, BUFFER_FULL_READONLY)

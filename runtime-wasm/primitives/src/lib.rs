@@ -11,6 +11,7 @@ mod bind;
 mod boot;
 mod call_stack;
 mod class;
+mod data;
 pub mod dict;
 mod failure;
 mod hash;

@@ -12,3 +12,5 @@ mod int_text;
 mod limbs;
 mod numeral;
 mod real;
+
+pub use int_ops::int_from_bits;
