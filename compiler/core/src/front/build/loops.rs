@@ -19,8 +19,16 @@ impl<'a> Builder<'a, '_> {
 
     fn loop_body(&mut self, head: BlockId, done: BlockId, release: Option<Value>, body: &'a [Stmt], other: &'a [Stmt]) {
         let end = self.new_block();
-        self.region(Exit::Loop { head, end, release }, self.frame.handler, |this| this.block(body));
+        // A handler slows the loop, so there is one only if closing a generator can be seen.
+        let closing = release.filter(|_| self.scopes.generators_clean_up).map(|iterator| (self.new_block(), iterator));
+        let handler = closing.map(|closing| closing.0).or(self.frame.handler);
+        self.region(Exit::Loop { head, end, release }, handler, |this| this.block(body));
         self.jump(head);
+        if let Some((handler, iterator)) = closing {
+            let exception = self.catch(handler);
+            self.library("release_iterator", &[iterator]);
+            self.reraise(exception);
+        }
         self.enter(done);
         self.block(other);
         self.fall_into(end);

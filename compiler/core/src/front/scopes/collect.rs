@@ -148,6 +148,7 @@ impl<'a> Collector<'a, '_> {
                 for item in items {
                     self.expressions(std::iter::once(&item.context_expr).chain(item.optional_vars.as_deref()))?;
                 }
+                self.scope().cleans_up = true;
                 // Lowering recurses on the items.
                 self.depth += 2 * items.len() as u32;
                 self.block(body)?;
@@ -163,6 +164,7 @@ impl<'a> Collector<'a, '_> {
             }
             Stmt::Raise(node) => self.expressions(node.exc.as_deref().into_iter().chain(node.cause.as_deref()))?,
             Stmt::Try(_) | Stmt::TryStar(_) => {
+                self.scope().cleans_up = true;
                 return syntax::try_of(statement).map_or(Ok(()), |node| self.attempt(node));
             }
             Stmt::Assert(node) => self.expressions(std::iter::once(&*node.test).chain(node.msg.as_deref()))?,
@@ -330,6 +332,7 @@ impl<'a> Collector<'a, '_> {
                 all.splice(at..at, stored);
                 if outer == Scopes::MODULE && this.scope().yields && !def.is_async && def.decorators.is_empty() {
                     this.scopes.generators.insert(def.name);
+                    this.scopes.generators_clean_up |= this.scope().cleans_up;
                 }
                 Ok(())
             })

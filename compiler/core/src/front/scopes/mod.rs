@@ -89,6 +89,8 @@ pub struct Scope<'a> {
     pub variables: Vec<VariableId>,
     pub free: IndexSet<VariableId, FxBuildHasher>,
     pub yields: bool,
+    /// It has a `try` or a `with`.
+    cleans_up: bool,
     pub awaits: bool,
     parameters: usize,
     /// In a method: the first parameter.
@@ -134,6 +136,8 @@ pub struct Scopes<'a> {
     pub core_names: FxHashMap<&'a str, &'a str>,
     /// The top-level generator functions that have no decorator.
     pub generators: FxHashSet<&'a str>,
+    /// One of those may do something when it is closed.
+    pub generators_clean_up: bool,
     /// The annotations that count only once their statements have run.
     pub conditional: FxHashSet<TextRange>,
 }
