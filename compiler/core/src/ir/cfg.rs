@@ -64,13 +64,18 @@ impl Cfg {
         if let Some(entry) = parent.first_mut() {
             *entry = 0;
         }
+        // What one predecessor's walk has passed lies under the answer, so the next can stop there. Otherwise
+        // a block that every step of a long chain can reach, as an error exit is, would take quadratic time.
+        let (mut passed, mut visit) = (vec![0_usize; count], 0);
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for (index, &block) in self.order.iter().enumerate().skip(1) {
+                visit += 1;
                 let known = self.preds[block].iter().rev().map(|&pred| self.position[pred]);
                 let common = known.filter(|&pred| parent[pred as usize] != UNREACHED).reduce(|mut a, mut b| {
-                    while a != b {
+                    while a != b && passed[b as usize] != visit {
                         let later = if a > b { &mut a } else { &mut b };
+                        passed[*later as usize] = visit;
                         *later = parent[*later as usize];
                     }
                     a

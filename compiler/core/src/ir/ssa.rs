@@ -121,9 +121,9 @@ pub fn promote_in_place(function: &mut Function) {
         aliases.set(loaded, promotion.value_at_start(block, variable));
     }
     let mut next = 0;
-    while let Some(&(block, variable)) = promotion.phis.get(next) {
+    while let Some(&(block, variable, index)) = promotion.phis.get(next) {
         next += 1;
-        promotion.fill(block, variable);
+        promotion.fill(block, variable, index);
     }
     aliases.apply(function);
     remove_trivial_params(function);
@@ -134,8 +134,8 @@ struct Promotion<'a> {
     cfg: &'a Cfg,
     at_end: FxHashMap<(BlockId, Value), Value>,
     at_start: FxHashMap<(BlockId, Value), Value>,
-    /// New block parameters, in the order in which their arguments must be appended.
-    phis: Vec<(BlockId, Value)>,
+    /// New block parameters with their indices, in the order in which their arguments must be appended.
+    phis: Vec<(BlockId, Value, usize)>,
     types: FxHashMap<Value, Type>,
 }
 
@@ -155,7 +155,7 @@ impl Promotion<'_> {
                     None => block = pred,
                 },
                 _ => {
-                    self.phis.push((block, variable));
+                    self.phis.push((block, variable, self.function.blocks[block].params.len()));
                     break self.function.add_param(block, self.types[&variable]);
                 }
             }
@@ -175,13 +175,12 @@ impl Promotion<'_> {
         value
     }
 
-    fn fill(&mut self, block: BlockId, variable: Value) {
-        let arity = self.function.blocks[block].params.iter().position(|&p| p == self.at_start[&(block, variable)]);
+    fn fill(&mut self, block: BlockId, variable: Value, index: usize) {
         for &pred in &self.cfg.preds[block] {
             let stored = self.at_end.get(&(pred, variable)).copied();
             let value = stored.unwrap_or_else(|| self.value_at_start(pred, variable));
             for target in self.function.blocks[pred].term.targets_mut() {
-                if target.block == block && Some(target.args.len()) == arity {
+                if target.block == block && target.args.len() == index {
                     target.args.push(value);
                 }
             }

@@ -23,6 +23,8 @@ const COUNTER_START: i128 = 1 << 56;
 const COUNTER_STEP: i128 = 8;
 /// Bounds pass around a cycle of at most this many functions.
 const MAX_CYCLE: usize = 8;
+/// Each use of a value looks at all the branches on it, so only this many count.
+const MAX_FACTS: usize = 128;
 const LENGTH: Range = Range { low: 0, high: u32::MAX as i128 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -195,7 +197,8 @@ impl<'a> Analysis<'a> {
             let Term::Branch(condition, targets) = &block.term else { continue };
             for (target, holds) in targets.iter().zip([true, false]).filter(|side| cfg.preds[side.0.block].len() == 1) {
                 for (value, fact) in tests.get(condition).map(|test| facts_of(test, holds)).unwrap_or_default() {
-                    analysis.facts.entry(analysis.original(value)).or_default().push((target.block, fact));
+                    let facts = analysis.facts.entry(analysis.original(value)).or_default();
+                    facts.extend((facts.len() < MAX_FACTS).then_some((target.block, fact)));
                 }
             }
         }

@@ -106,11 +106,13 @@ fn number(function: &mut Function, module: &mut Module, context: &Context) -> bo
             let is_pure = module.effects(inst).without(Effects::GUARDED) == Effects::PURE;
             let key = is_pure.then(|| (inst.op, inst.attr.clone(), inst.args.clone()));
             let earlier = key.as_ref().and_then(|key| {
-                let mut earlier = state.computed.get(key)?.iter().rev();
+                let earlier = state.computed.get_mut(key)?;
+                // In preorder, a block that does not dominate this one dominates no later one.
+                while earlier.pop_if(|&mut (block, _)| !dominators.dominates(block, id)).is_some() {}
                 let fits = |other: Type| {
                     other == ty || other.is_python() && ty.is_python() && other.kinds().within(ty.kinds())
                 };
-                earlier.find(|&&(block, value)| dominators.dominates(block, id) && fits(function.values[value]))
+                earlier.iter().rev().find(|&&(_, value)| fits(function.values[value])).copied()
             });
             let folded = earlier.map(|earlier| Folded::Same(earlier.1));
             let folded =

@@ -72,10 +72,10 @@ impl<'a> Builder<'a, '_> {
                 let parts = [&node.lower, &node.upper, &node.step].map(|part| self.expression_or_none(part.as_deref()));
                 self.library("make_slice", &parts)
             }
-            Expr::Tuple(node) => self.tuple(&node.elts),
-            Expr::List(node) => self.list(&node.elts),
+            Expr::Tuple(node) => self.table(expression).unwrap_or_else(|| self.tuple(&node.elts)),
+            Expr::List(node) => self.table(expression).unwrap_or_else(|| self.list(&node.elts)),
             Expr::Set(node) => self.set(&node.elts),
-            Expr::Dict(node) => self.dict(node),
+            Expr::Dict(node) => self.table(expression).unwrap_or_else(|| self.dict(node)),
             Expr::ListComp(node) => self.comprehension(&node.generators, Display::List(&node.elt)),
             Expr::SetComp(node) => self.comprehension(&node.generators, Display::Set(&node.elt)),
             Expr::DictComp(node) => self.comprehension(&node.generators, Display::Dict(&node.key, &node.value)),

@@ -19,6 +19,7 @@ mod names;
 mod patterns;
 mod refusals;
 mod statements;
+mod tables;
 mod targets;
 mod type_parameters;
 mod unwinding;
