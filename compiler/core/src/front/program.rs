@@ -12,6 +12,9 @@ use super::syntax::{self, Def, File};
 use crate::ir::{Entry, Module};
 use crate::{Cause, Diagnostic, Options, Sources};
 
+/// The library's do not count.
+const MAX_MODULES: usize = 5000;
+
 /// The `parsed` stage: the main file, and every module that it imports, other than the library's.
 pub fn parse_program(sources: &dyn Sources, options: &Options, library: &Library) -> Result<Module, Vec<Diagnostic>> {
     let file = File::decode(sources.main()).map_err(|error| vec![error])?;
@@ -24,6 +27,10 @@ pub fn parse_program(sources: &dyn Sources, options: &Options, library: &Library
         finder.wishes = wishes;
         let (mut next, mut found, mut diagnostics) = (Some(main.clone()), 0, Vec::new());
         while let Some(parsed) = next {
+            if found > MAX_MODULES {
+                let title = format!("the program imports more than {MAX_MODULES} modules, which is the limit");
+                return Err(vec![Diagnostic::unsupported(title)]);
+            }
             wishes.add(&parsed.file);
             diagnostics.extend(parsed.fault.clone());
             let origin = if parsed.home == Home::Installed { Origin::Installed } else { Origin::User };

@@ -3,7 +3,9 @@
 //! The parser never sees a string literal as written. `strings` reads them, and `tokens` hands them on
 //! decoded: an f-string becomes a call of `FORMAT_STRING` on its text and on calls of `FIELD`.
 
+mod advice;
 mod dump;
+mod encoding;
 mod layout;
 mod mistakes;
 mod newer;
@@ -31,10 +33,6 @@ pub const FIELD: &str = "<field>";
 pub const TEMPLATE: &str = "<t-string>";
 /// A type parameter's bound, if it has one, and its default.
 const WITH_DEFAULT: &str = "<default>";
-/// The characters that Windows-1252 has where Latin-1 has controls, from 0x80.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-/// Offsets are `u32`s, and no real source comes near this.
-const MAX_BYTES: usize = 1 << 30;
 
 /// Decoded source text, with `\n` for every line ending.
 pub struct File {
@@ -55,33 +53,7 @@ impl File {
     }
 
     pub fn decode(source: &Source) -> Result<Self, Diagnostic> {
-        let Source { name, bytes } = source;
-        if bytes.len() > MAX_BYTES {
-            return Err(Diagnostic::unsupported(format!("{name} is too large")));
-        }
-        match declared_encoding(bytes).as_deref() {
-            None | Some("utf-8" | "utf8") => {}
-            Some(name) if name.starts_with("utf-8-") => {}
-            Some("cp1252" | "windows-1252") => {
-                let special = |byte: u8| WINDOWS_1252.chars().nth(byte.checked_sub(0x80)?.into());
-                let text: String = bytes.iter().map(|&byte| special(byte).unwrap_or(byte.into())).collect();
-                return Ok(Self::new(name, &text));
-            }
-            Some("latin-1" | "latin1" | "l1" | "iso-8859-1" | "iso8859-1" | "iso-latin-1") => {
-                return Ok(Self::new(name, &bytes.iter().copied().map(char::from).collect::<String>()));
-            }
-            Some(_) if bytes.is_ascii() => {}
-            Some(other) => {
-                let title = format!("the source encoding `{other}` is not supported");
-                let file = Self::new(name, &String::from_utf8_lossy(bytes));
-                return Err(file.mark(Diagnostic::unsupported(title), 0..0).help("save the file as UTF-8"));
-            }
-        }
-        std::str::from_utf8(bytes).map(|text| Self::new(name, text)).map_err(|error| {
-            let at = Self::new(name, &String::from_utf8_lossy(&bytes[..error.valid_up_to()])).text.len();
-            let file = Self::new(name, &String::from_utf8_lossy(bytes));
-            file.invalid(at..at + 1, "the file is not valid UTF-8").help("save the file as UTF-8")
-        })
+        encoding::decode(source)
     }
 
     /// The line, from 1, and the column in characters, from 0.
@@ -110,6 +82,10 @@ impl File {
     }
 
     pub fn parse(&self) -> Result<Vec<Stmt>, Diagnostic> {
+        self.statements().map_err(advice::added_to)
+    }
+
+    fn statements(&self) -> Result<Vec<Stmt>, Diagnostic> {
         if let Some(at) = self.text.find('\0') {
             return Err(self.invalid(at..at + 1, "source code cannot contain null bytes"));
         }
@@ -119,14 +95,4 @@ impl File {
             Err(error) => Err(mistakes::of_parser(self, &tokens::of(self)?, &error)),
         }
     }
-}
-
-/// The name in a `# coding: name` comment on one of the first two lines.
-fn declared_encoding(bytes: &[u8]) -> Option<String> {
-    let lines = bytes.split(|&byte| byte == b'\n').take(2).map(String::from_utf8_lossy);
-    lines.take_while(|line| line.trim().is_empty() || line.trim_start().starts_with('#')).find_map(|line| {
-        let rest = line.split_once("coding")?.1.strip_prefix([':', '='])?.trim_start();
-        let name = rest.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c)).next()?;
-        Some(name.to_ascii_lowercase().replace('_', "-")).filter(|name| !name.is_empty())
-    })
 }

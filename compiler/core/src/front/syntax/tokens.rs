@@ -15,7 +15,8 @@ use crate::Diagnostic;
 const MAX_BRACKETS: usize = 200;
 const MAX_INDENTS: usize = 100;
 /// Dropping a tree recurses, and each operator of a chain and each `elif` is a level.
-const MAX_DEPTH: usize = 3000;
+/// A browser gives little stack for that. CPython stops at about 6,000 `elif`s.
+const MAX_DEPTH: usize = if cfg!(target_family = "wasm") { 3000 } else { 10_000 };
 
 pub fn of(file: &File) -> Result<Vec<Spanned>, Diagnostic> {
     let mut adapter = Adapter { file, out: Vec::new() };
