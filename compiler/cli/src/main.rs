@@ -8,6 +8,7 @@ mod environment;
 mod failure;
 mod files;
 mod grants;
+mod portable;
 mod roots;
 
 use std::backtrace::{Backtrace, BacktraceStatus};
@@ -70,14 +71,19 @@ fn supervise(limit: Option<Duration>, job: impl FnOnce() -> Result<u8, Failure> 
     }
 }
 
-fn compile(program: &Program, mut options: Options) -> Result<Vec<u8>, Failure> {
+/// The options with what the program and the environment add.
+fn completed(program: &Program, mut options: Options) -> Result<Options, Failure> {
     if program.is_module() {
         let name = &program.main().name;
         return Err(Failure::input(format_args!("{name} is a Wasm module, which only `run` takes")));
     }
     options.package.clone_from(&program.package);
     options.verify = env::var_os("PYDM_WASM_VERIFY").is_some_and(|value| value == "1");
-    Ok(pydm_wasm_core::compile(program, &options)?)
+    Ok(options)
+}
+
+fn compile(program: &Program, options: Options) -> Result<Vec<u8>, Failure> {
+    Ok(pydm_wasm_core::compile(program, &completed(program, options)?)?)
 }
 
 fn show_licenses() -> Result<u8, Failure> {
@@ -103,7 +109,7 @@ fn build(command: &Build) -> Result<u8, Failure> {
         }),
     };
     let program = Program::read(&command.file, &command.search)?;
-    let built = compile(&program, options)?;
+    let built = portable::compile(&program, &completed(&program, options)?)?;
     match output {
         Some(path) if files::are_same(&path, &program.path) => {
             return Err(Failure::input(format_args!("the output would overwrite the input, {}", path.display())));
