@@ -471,7 +471,7 @@ def format_complex(real: float, imag: float, spec: str) -> str:
     complaint = real_spec_error(spec, "complex")
     if complaint:
         value_error(complaint)
-    fill = " "
+    fill = ""
     align = ">"
     if spec[1:2] in ("<", ">", "^", "="):
         fill = spec[0]
@@ -490,11 +490,11 @@ def format_complex(real: float, imag: float, spec: str) -> str:
     style = rest.lstrip(",_").removeprefix(".").lstrip("0123456789").lstrip(",_")
     if style == "%":
         value_error("Unknown format code '%' for object of type 'complex'")
-    if fill == "0" or (fill == " " and width.startswith("0")):
+    if fill == "0" or (not fill and width.startswith("0")):
         value_error("Zero padding is not allowed in complex format specifier")
     if align == "=":
         value_error("'=' alignment flag is not allowed in complex format specifier")
-    if not style and "." in rest:
+    if not style and rest.partition(".")[2][:1].isdigit():
         rest += "g"
     if not style and real == 0.0 and not float_has_sign(real):
         text = format_complex_part(imag, sign + flags + rest, style) + "j"
@@ -505,11 +505,12 @@ def format_complex(real: float, imag: float, spec: str) -> str:
             text = f"({text})"
     gap = (int_parse(width, 10) if width else 0) - text_len(text)
     before = gap if align == ">" else gap // 2 if align == "^" else 0
+    fill = fill or " "
     return fill * before + text + fill * (gap - before)
 
 
 def format_complex_part(value: float, spec: str, style: str) -> str:
     text = format_float(value, spec or "-")
-    if style or "." in spec or not text.endswith(".0"):
+    if style or spec.endswith("g") or not text.endswith(".0"):
         return text
     return text[:-1] if "#" in spec else text[:-2]

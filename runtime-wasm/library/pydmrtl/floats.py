@@ -321,11 +321,11 @@ class Float:
         return float_repr(as_float(self))
 
     def __format__(self, format_spec: Any, /) -> str:
-        value = as_float(self)
+        as_float(self)
         spec = number_format_spec(format_spec)
         if int_eq(text_len(spec), 0):
             return to_str(self)
-        return format_float(value, spec)
+        return format_float(self, spec)
 
     def __hash__(self, /) -> int:
         return float_hash(as_float(self))

@@ -349,11 +349,11 @@ class Int:
         return int_decimal(as_int(self))
 
     def __format__(self, format_spec: Any, /) -> str:
-        value = as_int(self)
+        as_int(self)
         spec = number_format_spec(format_spec)
         if int_eq(text_len(spec), 0):
             return to_str(self)
-        return format_int(value, spec)
+        return format_int(self, spec)
 
     @inline
     def __hash__(self, /) -> int:

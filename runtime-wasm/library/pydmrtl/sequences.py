@@ -24,7 +24,11 @@ from .ints import to_index
 from .markers import Small, inline, keyed, outline
 from .primitives.system import address_of
 from .primitives.text import str_join
+from .raising import new_exception, throw
 from .strings import to_repr
+
+# Each level searches those above it, so a `repr` takes time with the square of its depth.
+DEEPEST_REPR = 10000
 
 COMPARE_EQ = 0
 COMPARE_NE = 1
@@ -171,6 +175,8 @@ def enter_repr(container: Any) -> bool:
     if active is None:
         active = []
         reprs_in_progress = active
+    if int_eq(list_len(active), DEEPEST_REPR):
+        too_deep_to_print()
     address = address_of(container)
     index = 0
     while int_lt(index, list_len(active)):
@@ -179,6 +185,11 @@ def enter_repr(container: Any) -> bool:
         index = int_add(index, 1)
     list_append(active, address)
     return True
+
+
+@outline
+def too_deep_to_print() -> NoReturn:
+    throw(new_exception(RecursionError, ("maximum recursion depth exceeded while getting the repr of an object",)))
 
 
 def leave_repr() -> None:

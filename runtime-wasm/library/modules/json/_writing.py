@@ -12,6 +12,9 @@ from pydmrtl.primitives.formats import json_quote
 from pydmrtl.primitives.numbers import float_repr
 from pydmrtl.strings import as_str, str_parameter
 
+# Each level searches those above it for a cycle, which takes time with the square of the depth.
+_DEEPEST = 10_000
+
 
 def _key_of(pair: Any) -> Any:
     return pair[0]
@@ -67,6 +70,8 @@ class Writer:
             list_append(self.parts, text)
             return True
         depth = list_len(self.open_values)
+        if depth == _DEEPEST:
+            raise RecursionError("maximum recursion depth exceeded while encoding a JSON object")
         if self.encoder.check_circular:
             for index in range(depth):
                 if list_get(self.open_values, index) is value:
