@@ -4,11 +4,14 @@
 
 mod builtins;
 mod command_line;
+mod differential;
 mod harness;
 mod library;
+mod limits;
 mod optimizer;
 mod programs;
 mod sandbox;
+mod sources;
 
 use std::process::ExitCode;
 
@@ -20,6 +23,9 @@ fn main() -> ExitCode {
         programs::trials(),
         library::trials(),
         sandbox::trials(),
+        differential::trials(),
+        limits::trials(),
+        sources::trials(),
     ]
     .into_iter()
     .flatten()

@@ -1,0 +1,1 @@
+"""A differential fuzzer: `python3.14 -m tests.fuzz --help`."""
