@@ -222,8 +222,11 @@ def _process_class(cls: Any, options: _DataclassParams) -> Any:
 
     if options.init:
         _add_method(cls, _init_method(cls, inputs, options))
+    shown = _names([item for item in real if item.repr])
+    made_repr = _methods.make_repr(shown)
     if options.repr:
-        _add_method(cls, _methods.make_repr(_names([item for item in real if item.repr])))
+        _add_method(cls, made_repr)
+    cls.__dataclass_shown__ = _shown_method(shown, made_repr)
     compared = _names([item for item in real if item.compare])
     if options.eq:
         _add_method(cls, _methods.make_eq(compared))
@@ -283,6 +286,17 @@ def _parameter_text(item: Field) -> str:
 
 def _names(items: list[Field]) -> tuple[str, ...]:
     return tuple([item.name for item in items])
+
+
+def _shown_method(names: tuple[str, ...], made_repr: Any) -> Any:
+    """Gives `pprint` the names and values that `repr` shows, unless the class has a `__repr__` of its own."""
+
+    def shown(self: Any) -> Any:
+        if type(self).__repr__ is not made_repr:
+            return None
+        return names, field_values(self, names, 0) if names else ()
+
+    return shown
 
 
 def _values_method(names: tuple[str, ...]) -> Any:

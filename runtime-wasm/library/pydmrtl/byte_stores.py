@@ -25,7 +25,7 @@ from .intrinsics import (
 )
 from .ints import to_small
 from .iterators import is_iterable
-from .markers import Small, inline, outline
+from .markers import Small, inline, keyed, outline
 from .primitives.text import buffer_as_text, buffer_clear, buffer_copy, buffer_new, buffer_read, str_find
 from .sequences import BEYOND_ANY_LENGTH
 from .slices import count_steps, fit_slice_bound, slice_begin, slice_end, slice_stride
@@ -130,6 +130,7 @@ def repeat_bytearray(array: Any, times: Small) -> None:
         done += done
 
 
+@keyed("encoding")
 def fill_bytearray(array: Any, source: Any, encoding: Any, errors: Any) -> None:
     """`bytearray.__init__`, for an empty array."""
     if encoding is not UNBOUND or errors is not UNBOUND:

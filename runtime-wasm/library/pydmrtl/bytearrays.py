@@ -139,6 +139,7 @@ class Bytearray:
         require_subclass(cls, bytearray)
         return object_new(cls, b"", 0)
 
+    @keyed("encoding")
     def __init__(self, /, source: Any = UNBOUND, encoding: Any = UNBOUND, errors: Any = UNBOUND) -> None:
         self._byte_count = 0
         fill_bytearray(self, source, encoding, errors)

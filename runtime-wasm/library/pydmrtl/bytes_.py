@@ -44,7 +44,7 @@ from .primitives.text import (
     str_replace,
 )
 from .sequences import require_subclass
-from .strings import as_str, check_joinable, slice_text, str_parameter, text_position
+from .strings import as_str, check_joinable, encoding_parameter, slice_text, str_parameter, text_position
 from .text_search import (
     c_int_argument,
     expand_tabs,
@@ -145,7 +145,7 @@ def call_bytes(value: Any) -> Any:
 
 @keyed("encoding")
 def encoded_bytes(source: Any, encoding: Any, errors: Any, maker: str) -> bytes:
-    codec = "" if encoding is UNBOUND else str_parameter(encoding, maker + "() argument 'encoding'")
+    codec = "" if encoding is UNBOUND else encoding_parameter(encoding, maker + "() argument 'encoding'")
     handler = "strict" if errors is UNBOUND else str_parameter(errors, maker + "() argument 'errors'")
     if not is_instance(source, str):
         type_error(f"{'errors' if encoding is UNBOUND else 'encoding'} without a string argument")
@@ -154,6 +154,7 @@ def encoded_bytes(source: Any, encoding: Any, errors: Any, maker: str) -> bytes:
     return encode_text(as_str(source), codec, handler)
 
 
+@keyed("encoding")
 def new_bytes(source: Any, encoding: Any, errors: Any) -> Any:
     if encoding is not UNBOUND or errors is not UNBOUND:
         return encoded_bytes(source, encoding, errors, "bytes")
@@ -238,6 +239,7 @@ def byte_classes(data: bytes) -> Small:
 class Bytes:
     _value: bytes
 
+    @keyed("encoding")
     def __new__(cls: Any, /, source: Any = UNBOUND, encoding: Any = UNBOUND, errors: Any = UNBOUND) -> Any:
         data = new_bytes(source, encoding, errors)
         if cls is bytes:
@@ -347,7 +349,7 @@ class Bytes:
     @keyed("encoding")
     def decode(self, /, encoding: Any = "utf-8", errors: Any = "strict") -> str:
         data = as_bytes(self)
-        codec = str_parameter(encoding, "decode() argument 'encoding'")
+        codec = encoding_parameter(encoding, "decode() argument 'encoding'")
         return decode_bytes(data, codec, str_parameter(errors, "decode() argument 'errors'"))
 
     @classmethod

@@ -130,6 +130,15 @@ def str_parameter(value: Any, parameter: str) -> str:
     return unwrap_str_parameter(value, parameter)
 
 
+@inline
+@keyed("value")
+def encoding_parameter(value: Any, parameter: str) -> str:
+    """Like `str_parameter`, and a constant stays one, so that only its codec is linked."""
+    if has_type(value, str):
+        return value
+    return unwrap_str_parameter(value, parameter)
+
+
 @outline
 def unwrap_str_parameter(value: Any, parameter: str) -> str:
     if is_instance(value, str):
@@ -322,8 +331,9 @@ def join_unwrapped(separator: str, items: list[Any]) -> str:
 
 
 @outline
+@keyed("encoding")
 def decoded_str(value: Any, encoding: Any, errors: Any) -> str:
-    codec = "utf-8" if encoding is UNBOUND else str_argument(encoding, "str() argument 'encoding' must be str, not ")
+    codec = "utf-8" if encoding is UNBOUND else encoding_parameter(encoding, "str() argument 'encoding'")
     handler = "strict" if errors is UNBOUND else str_argument(errors, "str() argument 'errors' must be str, not ")
     if value is UNBOUND:
         return ""
@@ -339,6 +349,7 @@ class Str:
     _value: str
 
     @inline
+    @keyed("encoding")
     def __new__(cls: Any, /, object: Any = UNBOUND, encoding: Any = UNBOUND, errors: Any = UNBOUND) -> Any:
         if encoding is not UNBOUND or errors is not UNBOUND:
             text = decoded_str(object, encoding, errors)
@@ -476,7 +487,7 @@ class Str:
     @keyed("encoding")
     def encode(self, /, encoding: Any = "utf-8", errors: Any = "strict") -> bytes:
         text = as_str(self)
-        codec = str_parameter(encoding, "encode() argument 'encoding'")
+        codec = encoding_parameter(encoding, "encode() argument 'encoding'")
         return encode_text(text, codec, str_parameter(errors, "encode() argument 'errors'"))
 
     def join(self, iterable: Any, /) -> str:

@@ -72,12 +72,16 @@ pub struct Wishes {
     pub module_annotations: bool,
     /// `__firstlineno__` and `__static_attributes__`
     pub class_details: bool,
+    /// Character names and `idna`, for codecs and `re`.
+    pub unicode_services: bool,
 }
 
 impl Wishes {
     pub fn add(&mut self, file: &File) {
+        self.unicode_services |= file.text.contains("\\N{");
         for word in file.text.split(|c: char| !c.is_alphanumeric() && c != '_') {
             match word {
+                "namereplace" | "namereplace_errors" | "idna" => self.unicode_services = true,
                 "__closure__" => self.closures = true,
                 "__annotations__" | "__annotate__" | "get_annotations" | "get_type_hints" => {
                     self.module_annotations = true

@@ -61,6 +61,9 @@ class UserDict(abc.MutableMapping):  # type: ignore[type-arg]
     def __repr__(self) -> str:
         return repr(self.data)
 
+    # By this, `pprint` knows these classes without importing them.
+    __data_repr__ = __repr__
+
     def __or__(self, other: Any) -> Any:
         other = _dict_of(other)
         return type(self)(self.data | other) if is_instance(other, dict) else NotImplemented
@@ -116,6 +119,8 @@ class UserList(abc.MutableSequence):  # type: ignore[type-arg]
 
     def __repr__(self) -> Any:
         return repr(self.data)
+
+    __data_repr__ = __repr__
 
     def __eq__(self, other: Any) -> Any:
         return self.data == _list_of(other)
@@ -216,6 +221,8 @@ class UserString(abc.Sequence):  # type: ignore[type-arg]
 
     def __repr__(self) -> Any:
         return repr(self.data)
+
+    __data_repr__ = __repr__
 
     def __int__(self) -> Any:
         return int(self.data)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from pydmrtl.buffers import buffer_bytes, is_byte_string
+from pydmrtl.codecs import decode_numbered, number_of_codec
 from pydmrtl.errors import type_error, type_name
 from pydmrtl.intrinsics import is_instance, text_at, text_len
 from pydmrtl.primitives.text import str_join
@@ -142,7 +143,9 @@ def loads(
         if text_len(text) and text_at(text, 0) == 0xFEFF:
             fail("Unexpected UTF-8 BOM (decode using utf-8-sig)", text, 0)
     elif is_byte_string(s):
-        text = buffer_bytes(s).decode(detect_encoding(s), "surrogatepass")
+        # `decode` with a computed name would link every codec.
+        codec = number_of_codec(detect_encoding(s).replace("-", "_"))
+        text = decode_numbered(buffer_bytes(s), codec, "surrogatepass")
     else:
         type_error(f"the JSON object must be str, bytes or bytearray, not {type_name(s)}")
     if cls is None:

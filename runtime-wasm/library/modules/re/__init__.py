@@ -4,10 +4,9 @@ import enum
 from typing import Any
 
 from pydmrtl.bytes_ import bytes_argument
-from pydmrtl.intrinsics import is_instance, list_append, text_at, text_len
-from pydmrtl.primitives.text import latin1_as_bytes, str_from_points
+from pydmrtl.intrinsics import is_instance
+from pydmrtl.primitives.text import latin1_as_bytes
 from pydmrtl.strings import as_str
-from pydmrtl.text_search import has_point
 
 from ._compiling import PatternError
 from ._matching import Match
@@ -114,13 +113,8 @@ def escape(pattern: Any) -> Any:
 
 
 def _escaped(text: str) -> str:
-    points: list[int] = []
-    for index in range(text_len(text)):
-        point = text_at(text, index)
-        if has_point("\\.^$*+?{}[]()|-&~# \t\n\v\f\r", point):
-            list_append(points, 0x5C)
-        list_append(points, point)
-    return str_from_points(points)
+    specials = "\\.^$*+?{}[]()|-&~# \t\n\v\f\r"
+    return "".join(["\\" + character if character in specials else character for character in text])
 
 
 class Scanner:

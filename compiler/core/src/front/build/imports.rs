@@ -33,6 +33,12 @@ impl Builder<'_, '_> {
         });
     }
 
+    pub(super) fn import_unicode_services(&mut self) {
+        self.hidden(|this| {
+            this.import_path("_unicode_services");
+        });
+    }
+
     /// Makes a module an attribute of its package, which happens once, when its body ends.
     pub(super) fn join_package(&mut self, unit: &Parsed) {
         let Some((package, child)) = unit.name.rsplit_once('.') else { return };

@@ -216,6 +216,9 @@ impl<'a, 'f> Builder<'a, 'f> {
         if parsed.is_package && !self.is_ours() {
             steps.push(self.step(parsed, steps.len(), |this| this.bind_path(parsed)));
         }
+        if parsed.name == "__main__" && self.finder.wishes.unicode_services {
+            steps.push(self.step(parsed, steps.len(), |this| this.import_unicode_services()));
+        }
         if parsed.name == "__main__" && !parsed.package.is_empty() {
             steps.push(self.step(parsed, steps.len(), |this| this.import_own_package(parsed)));
         }

@@ -1,0 +1,1 @@
+"""URLs. Only `urllib.parse` is here, since a module has no network."""
