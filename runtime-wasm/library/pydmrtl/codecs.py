@@ -176,16 +176,18 @@ def encode_text(text: str, encoding: str, errors: str) -> bytes:
 
 @keyed("codec")
 def encode_numbered(text: str, codec: Small, errors: str) -> bytes:
-    if handled_coding is not None and int_le(NAMING_HANDLER, handler_number(errors)):
-        return handled_coding.encode_handled(text, codec, errors)  # type: ignore[no-any-return]
     if int_le(ASCII_CODEC, codec):
         return encode_with(text, codec, errors)
+    if handled_coding is not None and int_le(NAMING_HANDLER, handler_number(errors)):
+        return handled_coding.encode_handled(text, codec, errors)  # type: ignore[no-any-return]
     if codec == UTF8_SIG_CODEC:
         return UTF8_SIGNATURE + encode_with(text, UTF8_CODEC, errors)
     return encode_wide(text, codec, errors)
 
 
 def encode_with(text: str, codec: Small, errors: str) -> bytes:
+    if handled_coding is not None and int_le(NAMING_HANDLER, handler_number(errors)):
+        return handled_coding.encode_handled(text, codec, errors)  # type: ignore[no-any-return]
     # UTF-8 lacks only the surrogates, which have no names.
     unnamed = int_eq(codec, UTF8_CODEC) and str_equal(errors, "namereplace")
     handler = handler_number("backslashreplace" if unnamed else errors)
@@ -225,10 +227,10 @@ def decode_bytes(data: bytes, encoding: str, errors: str) -> str:
 
 @keyed("codec")
 def decode_numbered(data: bytes, codec: Small, errors: str) -> str:
-    if handled_coding is not None and int_le(NAMING_HANDLER, handler_number(errors)):
-        return handled_coding.decode_handled(data, codec, errors)  # type: ignore[no-any-return]
     if int_le(ASCII_CODEC, codec):
         return decode_with(data, codec, errors)
+    if handled_coding is not None and int_le(NAMING_HANDLER, handler_number(errors)):
+        return handled_coding.decode_handled(data, codec, errors)  # type: ignore[no-any-return]
     if codec == UTF8_SIG_CODEC:
         return decode_utf8(data.removeprefix(UTF8_SIGNATURE), errors)
     return decode_wide(data, codec, errors)
@@ -239,6 +241,8 @@ def decode_utf8(data: bytes, errors: str) -> str:
 
 
 def decode_with(data: bytes, codec: Small, errors: str) -> str:
+    if handled_coding is not None and int_le(NAMING_HANDLER, handler_number(errors)):
+        return handled_coding.decode_handled(data, codec, errors)  # type: ignore[no-any-return]
     handler = handler_number(errors)
     failure = decode_failure(data, codec, handler)
     if int_le(0, failure):

@@ -61,7 +61,9 @@ def percent_render(template: str, items: tuple[Any, ...], mapping: Any, binary: 
             items = (mapping[latin1_as_bytes(key) if binary else key],)
             used = 0
             flags = close + 1
-        end = percent_scan(template, flags)
+        # A plain `%s` needs no primitive, so top levels that use it run at build time.
+        is_plain = flags < text_len(template) and has_point("srd", text_at(template, flags))
+        end = flags if is_plain else percent_scan(template, flags)
         if end < 0:
             percent_malformed(end, binary)
         directive = template
@@ -132,7 +134,8 @@ def percent_fill_stars(directive: str, items: tuple[Any, ...], used: Small) -> t
 @keyed("binary")
 def percent_convert(value: Any, style: Small, directive: str, flags: Small, index: Small, binary: bool) -> str:
     if has_point("diuxXo", style):
-        return percent_int(percent_digits(value, style), directive, flags)
+        digits = percent_digits(value, style)
+        return digits if text_at(directive, flags) == 100 else percent_int(digits, directive, flags)  # d
     if has_point("feEgGF", style):
         if binary and not has_special(value, "__float__") and not has_special(value, "__index__"):
             type_error("float argument required, not " + type_name(value))
@@ -149,7 +152,7 @@ def percent_convert(value: Any, style: Small, directive: str, flags: Small, inde
         text = percent_byte(value) if binary else percent_character(value)
     else:
         percent_unsupported(style, index, binary)
-    return percent_text(text, directive, flags)
+    return text if text_at(directive, flags) == style else percent_text(text, directive, flags)
 
 
 @outline
