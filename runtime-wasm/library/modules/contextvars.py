@@ -1,6 +1,6 @@
 """Variables whose values belong to a context, such as an asynchronous task."""
 
-from typing import Any, NoReturn
+from typing import Any
 
 from pydmrtl.errors import key_error, runtime_error, type_error, value_error
 from pydmrtl.generics import generic_alias
@@ -179,7 +179,7 @@ class Token:
     _old_value: Any
     _is_used: bool
 
-    def __new__(cls, *args: Any) -> NoReturn:  # type: ignore[misc]
+    def __new__(cls, *args: Any) -> Token:
         runtime_error("Tokens can only be created by ContextVars")
 
     @property

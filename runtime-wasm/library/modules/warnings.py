@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from _callers import find_caller  # type: ignore[import-not-found]
+from _callers import find_caller, is_main_file, module_of_file  # type: ignore[import-not-found]
 
 from pydmrtl.errors import runtime_error, type_error, type_name, value_error
 from pydmrtl.intrinsics import has_type, is_instance, is_subtype
@@ -26,7 +26,7 @@ onceregistry: dict[Any, Any] = {}
 _ACTIONS = ("error", "ignore", "always", "all", "default", "module", "once")
 
 _shown: list[tuple[str, str, Any, int]] = []
-"""The module, text, category and line of what `warn` need not show again while the filters stay as they are."""
+"""The file, text, category and line of what `warn` need not show again while the filters stay as they are."""
 _filters_version = 1
 _recorded: list[WarningMessage] | None = None
 
@@ -139,20 +139,29 @@ def _matches(pattern: Any, text: str) -> Any:
     return pattern == text if has_type(pattern, str) else pattern.match(text)
 
 
-def _action_for(text: str, category: Any, module: str, lineno: int) -> str:
+def _is_in(pattern: Any, module: str | None, file: str) -> Any:
+    """Finding the module of any file links the table of modules, which the default filters do not need."""
+    if module is not None or pattern is None:
+        return _matches(pattern, module or "")
+    if has_type(pattern, str) and pattern == "__main__":
+        return is_main_file(file)
+    return _matches(pattern, module_of_file(file))
+
+
+def _action_for(text: str, category: Any, module: str | None, file: str, lineno: int) -> str:
     for action, message, base, place, line in filters:
-        if _matches(message, text) and issubclass(category, base) and _matches(place, module):
+        if _matches(message, text) and issubclass(category, base) and _is_in(place, module, file):
             if line == 0 or line == lineno:
                 return action
     return defaultaction
 
 
-def _is_new(module: str, text: str, category: Any, lineno: int) -> bool:
+def _is_new(file: str, text: str, category: Any, lineno: int) -> bool:
     # Few warnings are ever shown, and a search links much less than a set of tuples would.
     for seen in _shown:
-        if seen[3] == lineno and seen[2] is category and seen[1] == text and seen[0] == module:
+        if seen[3] == lineno and seen[2] is category and seen[1] == text and seen[0] == file:
             return False
-    _shown.append((module, text, category, lineno))
+    _shown.append((file, text, category, lineno))
     return True
 
 
@@ -184,13 +193,13 @@ def warn(
         type_error(f"warn() argument 'skip_file_prefixes' must be tuple, not {type_name(skip_file_prefixes)}")
     if skip_file_prefixes and stacklevel < 2:
         stacklevel = 2
-    filename, lineno, module, line = find_caller(stacklevel - 1, skip_file_prefixes)
-    action = _action_for(text, category, module, lineno)
+    filename, lineno, line = find_caller(stacklevel - 1, skip_file_prefixes)
+    action = _action_for(text, category, None, filename, lineno)
     if action == "error":
         raise message
     if action == "ignore":
         return
-    if action == "always" or action == "all" or _is_new(module, text, category, lineno if action == "default" else 0):
+    if action == "always" or action == "all" or _is_new(filename, text, category, lineno if action == "default" else 0):
         _show(message, category, filename, lineno, line, source)
 
 
@@ -219,7 +228,7 @@ def warn_explicit(
             registry["version"] = _filters_version
         if registry.get((text, category, lineno)):
             return
-    action = _action_for(text, category, module, lineno)
+    action = _action_for(text, category, module, filename, lineno)
     if action == "error":
         raise message
     if action == "ignore":

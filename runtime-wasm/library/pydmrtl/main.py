@@ -69,7 +69,7 @@ def show_uncaught(exception: Any) -> None:
             return
         except BaseException as error:
             if is_instance(error, SystemExit):
-                exit_with(error.code)
+                exit_with(error.code)  # type: ignore[attr-defined]
             stream_write(STDERR, "Error in sys.excepthook:\n")
             write_exception(error)
             stream_write(STDERR, "\nOriginal exception was:\n")

@@ -19,7 +19,7 @@ class Handle:
     def __init__(self, action: Any, context: Any) -> None:
         # The action takes no arguments, so that inference never mixes one callback's with another's.
         self._action = action
-        self._context = copy_context() if context is None else context
+        self._context: Any = copy_context() if context is None else context
         self._cancelled = False
 
     def get_context(self) -> Any:

@@ -39,9 +39,9 @@ class Future:
             return text + ">"
         if self._exception is not None:
             return f"{text} exception={self._exception!r}>"
-        import reprlib
-
-        return f"{text} result={reprlib.repr(self._result)}>"
+        # `reprlib`, which CPython uses, finds its methods by computed names and would defeat inference.
+        result = repr(self._result)
+        return f"{text} result={result if len(result) <= 30 else result[:13] + '...' + result[-14:]}>"
 
     def __class_getitem__(cls, item: Any) -> Any:
         return generic_alias(cls, item)

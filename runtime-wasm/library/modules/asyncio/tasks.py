@@ -12,7 +12,7 @@ from pydmrtl.intrinsics import has_type, is_instance
 
 from .events import get_event_loop, get_running_loop
 from .exceptions import CancelledError
-from .futures import Future
+from .futures import Future, release
 
 _tasks_made = 0
 _unnamed_tasks = 0
@@ -47,7 +47,7 @@ class Task(Future):
         self._number = _tasks_made
         self._name = str(name)
         self._coro = coro
-        self._context = copy_context() if context is None else context
+        self._context: Any = copy_context() if context is None else context
         self._awaited: Future | None = None
         self._must_cancel = False
         self._cancel_requests = 0
@@ -221,7 +221,7 @@ async def sleep(delay: Any, result: Any = None) -> Any:
         value_error("Invalid delay: NaN (not a number)")
     loop = get_running_loop()
     alarm = Future(loop=loop)
-    timer = loop._at(loop.time() + delay, lambda: alarm.done() or alarm.set_result(None), None)
+    timer = loop._at(loop.time() + delay, lambda: release(alarm), None)
     try:
         await alarm
     finally:

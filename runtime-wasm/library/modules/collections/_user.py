@@ -10,7 +10,8 @@ from pydmrtl.intrinsics import is_instance
 
 
 def _shallow_copy(original: Any) -> Any:
-    made = type(original).__new__(type(original))
+    cls: Any = type(original)
+    made = cls.__new__(cls)
     made.__dict__.update(original.__dict__)
     made.data = original.data.copy()
     return made

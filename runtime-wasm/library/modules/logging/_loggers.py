@@ -259,7 +259,7 @@ class Manager:
     def getLogger(self, name: str) -> Any:
         if not is_instance(name, str):
             type_error("A logger name must be a string")
-        found = self.loggerDict.get(name)
+        found: Any = self.loggerDict.get(name)
         if found is not None and not has_type(found, PlaceHolder):
             return found
         logger = (self.loggerClass or _logger_class)(name)

@@ -148,21 +148,22 @@ class Handler(Filterer):
             _handlers.pop(self._name, None)
 
     def handleError(self, record: Any) -> None:
-        if not logging.raiseExceptions or not sys.stderr:
+        stream: Any = sys.stderr
+        if not logging.raiseExceptions or not stream:
             return
-        sys.stderr.write("--- Logging error ---\n")
+        stream.write("--- Logging error ---\n")
         error = sys.exception()
-        if sys.stderr is not sys.__stderr__:
+        if stream is not sys.__stderr__:
             from traceback import print_exception
 
             print_exception(error)
         elif error is not None:
             write_chain(error, None)
-        sys.stderr.write(f"Logged from file {record.filename}, line {record.lineno}\n")
+        stream.write(f"Logged from file {record.filename}, line {record.lineno}\n")
         try:
-            sys.stderr.write(f"Message: {record.msg!r}\nArguments: {record.args}\n")
+            stream.write(f"Message: {record.msg!r}\nArguments: {record.args}\n")
         except Exception:
-            sys.stderr.write("Unable to print the message and arguments - possible formatting error.\n")
+            stream.write("Unable to print the message and arguments - possible formatting error.\n")
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} ({getLevelName(self.level)})>"
