@@ -132,13 +132,6 @@ fn hash_finish(state: u64, length: u64) -> i64 {
     if hash == -1 { 1_546_275_796 } else { hash }
 }
 
-/// The shortest digits, as `repr` writes them when it needs no exponent.
-fn float_repr(value: f64) -> Option<String> {
-    // With 16 digits or more, two shortest forms can be equally near, and Rust may pick the other.
-    let text = format!("{value:?}");
-    ((value == 0.0 || (1e-4..1e15).contains(&value.abs())) && text.len() <= 16).then_some(text)
-}
-
 /// The result of a primitive on numbers and text, or `None` if it is not known.
 pub fn primitive(heap: &mut Heap, name: &str, args: &[Const]) -> Option<Const> {
     use Const::{Float, Int};
@@ -148,7 +141,6 @@ pub fn primitive(heap: &mut Heap, name: &str, args: &[Const]) -> Option<Const> {
             return Some(heap.str(&digits));
         }
         ("int_bit_length", &[value]) => return Some(Int(big(heap, value)?.bits() as i64)),
-        ("float_repr", &[Float(bits)]) => return Some(heap.str(&float_repr(f64::from_bits(bits))?)),
         ("hash_start", []) => return Some(Float(PRIME_5)),
         ("hash_step", &[Float(state), lane]) => return Some(Float(hash_step(state, low_bits(heap, lane)?))),
         ("hash_finish", &[Float(state), Int(length)]) => hash_finish(state, length as u64),

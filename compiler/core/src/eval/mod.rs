@@ -4,9 +4,12 @@
 
 mod containers;
 pub mod fold;
+mod numeric;
 mod objects;
+mod runtime;
 mod sets;
 mod text;
+mod wasm;
 
 use std::rc::Rc;
 
@@ -15,11 +18,15 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+pub use self::runtime::{Outcome, Runtime};
 use crate::Diagnostic;
 use crate::ir::classes::Known;
-use crate::ir::{BlockId, Const, FuncId, Function, Inst, Module, ObjId, Object, Op, Target, Term, Text};
+use crate::ir::{BlockId, Const, FuncId, Function, Inst, Module, ObjId, Object, Op, Target, Term, Text, primitives};
 
 const MAX_DEPTH: usize = 160;
+const LONG_TEXT: usize = 1 << 14;
+/// An op takes about as long as this many of the primitives' Wasm instructions.
+const STEPS_PER_FUEL: u64 = 4;
 
 /// Why a run did not give a value.
 #[derive(Debug)]
@@ -76,6 +83,7 @@ enum Exit {
 /// What outlasts a run.
 pub struct Evaluator {
     known: Known,
+    runtime: Runtime,
     bodies: FxHashMap<FuncId, Rc<Function>>,
     primitive_names: FxHashMap<Text, Rc<str>>,
 }
@@ -97,7 +105,7 @@ struct Machine<'a> {
 
 impl Evaluator {
     pub fn new(known: Known) -> Self {
-        Self { known, bodies: FxHashMap::default(), primitive_names: FxHashMap::default() }
+        Self { known, runtime: Runtime::default(), bodies: FxHashMap::default(), primitive_names: FxHashMap::default() }
     }
 
     /// Calls a function for its effects, which may leave at most `max_words` of new data reachable.
@@ -151,6 +159,10 @@ impl Machine<'_> {
                 !matches!(heap.objects[object], Object::Instance { class, .. } if class == self.shared.known.function);
             for value in heap.objects[object].contents() {
                 words += usize::from(is_data && self.created.contains(object));
+                // A literal is in the module either way, so only what is longer than most counts.
+                if let Const::Str(text) | Const::Bytes(text) = value {
+                    words += heap.units(text).len().saturating_sub(LONG_TEXT);
+                }
                 pending.extend(value.as_obj().filter(|&inner| self.created.contains(inner) && seen.insert(inner)));
             }
         }
@@ -255,7 +267,11 @@ impl Machine<'_> {
                 let heap = &self.module.heap;
                 let Some(text) = inst.name() else { return unfoldable("a primitive") };
                 let name = self.shared.primitive_names.entry(text).or_insert_with(|| heap.string(text).into()).clone();
-                return self.primitive(&name, args)?.map_or_else(|| unfoldable(format!("`{name}`")), Ok);
+                let result = match self.primitive(&name, args)? {
+                    None => self.interpret_primitive(text, args)?,
+                    done => done,
+                };
+                return result.map_or_else(|| unfoldable(format!("`{name}`")), Ok);
             }
             _ => match self.object_op(inst, args)? {
                 None => self.container_op(inst.op, args)?,
@@ -264,6 +280,21 @@ impl Machine<'_> {
         };
         let outcome = outcome.or_else(|| fold::op(&mut self.module.heap, inst.op, args));
         outcome.map_or_else(|| unfoldable(format!("`{}`", inst.op.name())), Ok)
+    }
+
+    fn interpret_primitive(&mut self, name: Text, args: &[Const]) -> Run<Option<Const>> {
+        let Some(primitive) = primitives::find(&self.module.heap, name) else { return Ok(None) };
+        for &arg in args.iter().filter(|arg| arg.as_obj().is_some()) {
+            self.read(arg, Part::Whole)?;
+        }
+        let mut steps = *self.fuel * STEPS_PER_FUEL;
+        let outcome = self.shared.runtime.call(&mut self.module.heap, primitive, args, &mut steps);
+        *self.fuel = steps / STEPS_PER_FUEL;
+        Ok(match outcome {
+            Some(Outcome::Tuple(items)) => Some(self.create(Object::Tuple(items))),
+            Some(Outcome::Value(value)) => Some(value),
+            None => None,
+        })
     }
 
     fn create(&mut self, object: Object) -> Const {

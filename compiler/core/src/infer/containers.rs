@@ -4,12 +4,16 @@ use super::lattice::{Atom, Class, Form, ShapeId, Site, Ty};
 use super::store::Key;
 use super::transfer::{done, of_type};
 use super::{Inference, Place};
-use crate::eval::fold;
-use crate::ir::primitives::{self, Annotation, Container};
+use crate::eval::{Outcome, fold};
+use crate::ir::primitives::{self, Annotation, Container, Primitive};
 use crate::ir::{Const, Effects, Inst, ObjId, Op, Type};
 
 /// `(x,) + items` keeps the types of this many items apart.
 const MAX_JOINED_ITEMS: u32 = 10;
+
+/// A longer text is smaller as the code that computes it.
+const MAX_COMPUTED_TEXT: usize = 256;
+const PRIMITIVE_FUEL: u64 = 100_000;
 
 type Variables = Vec<(char, Ty)>;
 
@@ -188,7 +192,7 @@ impl Inference<'_> {
         let Some(primitive) = inst.name().and_then(|name| primitives::find(&self.store.heap, name)) else {
             return done();
         };
-        if let Some(ty) = self.special_primitive(place, &primitive.name, args) {
+        if let Some(ty) = self.special_primitive(place, primitive, args) {
             return ty;
         }
         let mut variables = Variables::new();
@@ -236,8 +240,8 @@ impl Inference<'_> {
     }
 
     /// The primitives of which more is known than their annotations can say.
-    fn special_primitive(&mut self, place: Place, name: &str, args: &[&Ty]) -> Option<Ty> {
-        match (name, args) {
+    fn special_primitive(&mut self, place: Place, primitive: &'static Primitive, args: &[&Ty]) -> Option<Ty> {
+        match (&*primitive.name, args) {
             ("dict_fill", [target, source]) => {
                 self.copy_entries(target, source, &[]);
                 Some(done())
@@ -276,10 +280,22 @@ impl Inference<'_> {
                 }
                 Some(joined)
             }
-            _ => {
+            (name, _) => {
                 let values: Vec<Const> = args.iter().map(|arg| arg.scalar()).collect::<Option<_>>()?;
-                Some(Atom::Const(fold::primitive(&mut self.store.heap, name, &values)?).into())
+                let folded = fold::primitive(&mut self.store.heap, name, &values);
+                Some(Atom::Const(folded.or_else(|| self.interpret_primitive(primitive, values))?).into())
             }
         }
+    }
+
+    fn interpret_primitive(&mut self, primitive: &'static Primitive, args: Vec<Const>) -> Option<Const> {
+        let heap = &mut self.store.heap;
+        *self.interpreted.entry((&primitive.name, args)).or_insert_with_key(|(_, args)| {
+            let Outcome::Value(value) = self.runtime.call(heap, primitive, args, &mut { PRIMITIVE_FUEL })? else {
+                return None;
+            };
+            let length = if let Const::Str(text) | Const::Bytes(text) = value { heap.units(text).len() } else { 0 };
+            (length <= MAX_COMPUTED_TEXT).then_some(value)
+        })
     }
 }

@@ -30,7 +30,7 @@ use rustc_hash::FxHashMap;
 
 use self::lattice::{Atom, Class, Form, ShapeId, Site, Ty};
 use self::store::{Key, STEP, Store};
-use crate::eval::Part;
+use crate::eval::{Part, Runtime};
 use crate::ir::cfg::Cfg;
 use crate::ir::classes::Known;
 use crate::ir::{BlockId, CORE_PREFIX, Const, FuncId, Function, Module, ObjId, Term};
@@ -146,6 +146,9 @@ struct Inference<'a> {
     /// The code objects that have escaped, and what a call of each reaches.
     entries: Vec<(ObjId, SpecId)>,
     typed_specs: usize,
+    runtime: Runtime,
+    /// What primitives gave for constants.
+    interpreted: FxHashMap<(&'static str, Vec<Const>), Option<Const>>,
     nesting: usize,
     /// A clone is analysed at most once in a round, so that many small changes reach it as one.
     round: u32,
@@ -206,6 +209,8 @@ pub fn run(module: &mut Module, known: Known, precision: Precision, assumed: &[(
         load_global,
         entries: Vec::new(),
         typed_specs: 0,
+        runtime: Runtime::default(),
+        interpreted: FxHashMap::default(),
         nesting: 0,
         round: 1,
         budget,

@@ -37,6 +37,17 @@ pub fn storage_layout(storage: Storage) -> (u8, u32) {
     }
 }
 
+/// Appends a text's units in the narrowest width that fits, and gives that width.
+pub fn pack_units(units: &[u32], bytes: &mut Vec<u8>) -> u8 {
+    let width: u8 = match units.iter().max() {
+        None | Some(0..=0xff) => 1,
+        Some(0x100..=0xffff) => 2,
+        Some(_) => 4,
+    };
+    bytes.extend(units.iter().flat_map(|unit| unit.to_le_bytes().into_iter().take(width.into())));
+    width
+}
+
 fn is_set(heap: &Heap, class: ObjId) -> bool {
     matches!(heap.type_code(class), code::SET | code::FROZENSET)
 }
@@ -193,12 +204,8 @@ impl Data {
             return address;
         }
         let units = &key.1;
-        let width: u8 = match units.iter().max() {
-            None | Some(0..=0xff) => 1,
-            Some(0x100..=0xffff) => 2,
-            Some(_) => 4,
-        };
-        let bytes: Vec<u8> = units.iter().flat_map(|unit| unit.to_le_bytes().into_iter().take(width.into())).collect();
+        let mut bytes = Vec::new();
+        let width = pack_units(units, &mut bytes);
         let address = self.reserve(text::INLINE + bytes.len() as u32);
         self.header(address, kind::TEXT, width, units.len());
         self.put_u32(address + text::DATA, address + text::INLINE);

@@ -34,6 +34,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::call_stack::Observers;
 use self::data::Data;
+pub use self::data::pack_units;
 use self::generators::Frame;
 use self::plan::Plan;
 use self::summary::{Draft, Summary, When};
