@@ -112,7 +112,7 @@ def parse_qsl(
     if not is_instance(qs, str) and not is_bytes_like(qs):
         type_error(f"memoryview: a bytes-like object is required, not '{type_name(qs)}'")
     text = qs if is_instance(qs, str) else bytes_as_latin1(buffer_bytes(qs))
-    fields = text.split(separator if is_instance(separator, str) else bytes_as_latin1(buffer_bytes(separator)))
+    fields = text.split(separator if isinstance(separator, str) else bytes_as_latin1(buffer_bytes(separator)))
     if max_num_fields is not None and len(fields) > max_num_fields:
         value_error("Max number of fields exceeded")
     pairs: list[Any] = []

@@ -111,9 +111,9 @@ class _Location:
 
 
 ResultBase = _Location
-_Defrag: Any = namedtuple("_Defrag", ("url", "fragment"))
-_Split: Any = namedtuple("_Split", ("scheme", "netloc", "path", "query", "fragment"))
-_Parse: Any = namedtuple("_Parse", ("scheme", "netloc", "path", "params", "query", "fragment"))
+_Defrag = namedtuple("_Defrag", ("url", "fragment"))
+_Split = namedtuple("_Split", ("scheme", "netloc", "path", "query", "fragment"))
+_Parse = namedtuple("_Parse", ("scheme", "netloc", "path", "params", "query", "fragment"))
 
 
 class DefragResult(_Defrag):
