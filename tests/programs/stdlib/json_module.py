@@ -36,6 +36,18 @@ show(lambda: json.decoder.scanstring('"a\\n"b', 1))
 show(lambda: json.loads("[" * 1_000_000))
 
 
+class Shouting(json.JSONDecoder):
+    def __init__(self):
+        super().__init__()
+        self.parse_string = lambda *args: (lambda text, end: (text.upper(), end))(*json.decoder.scanstring(*args))
+        self.scan_once = json.scanner.py_make_scanner(self)
+
+
+show(lambda: json.loads('{"a": ["b", 1]}', cls=Shouting))
+show(lambda: json.loads('{"a": [1, ?]}', cls=Shouting))
+show(lambda: json.decoder.WHITESPACE.match("1 \n2", 1).end())
+
+
 class Level(IntEnum):
     HIGH = 3
 
@@ -68,5 +80,7 @@ cycle = [{}]
 cycle[0][1] = cycle
 show(lambda: json.dumps(cycle))
 show(lambda: json.dumps(cycle, check_circular=False))
+many = {str(number): [number / 8, number / 7] for number in range(400)}
+print(json.loads(json.dumps(many, indent=1)) == many)
 shared = [1]
 show(lambda: json.dumps([shared, shared]))

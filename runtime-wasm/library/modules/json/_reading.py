@@ -100,16 +100,59 @@ class Scanner:
         start = size_argument(idx)
         if start < 0:
             value_error("idx cannot be negative")
-        reader = _Reader(self)
+        reader = _ValueReader(self)
         return reader.value(text, start), reader.end
 
 
-class _Reader:
-    """Each method leaves in `end` the index after what it has read. A missing value raises `StopIteration`."""
+class Reader:
+    """Reads strings and punctuation. Each method leaves in `end` the index after what it has read."""
+
+    def __init__(self, strict: bool) -> None:
+        self.strict = strict
+        self.end = 0
+
+    def string(self, text: str, start: Small) -> str:
+        found = json_scan(text, start, self.strict)
+        self.end = (found >> 3) + 1
+        return string_at(text, start, found)
+
+    def key(self, text: str, start: Small) -> str:
+        """Also reads the colon, and the space after it."""
+        if _peek(text, start) != 0x22:
+            fail("Expecting property name enclosed in double quotes", text, start)
+        key = self.string(text, start + 1)
+        colon = skip_space(text, self.end)
+        if _peek(text, colon) != 0x3A:
+            fail("Expecting ':' delimiter", text, colon)
+        self.end = skip_space(text, colon + 1)
+        return key
+
+    def next_item(self, text: str, closing: Small) -> Small:
+        """After an item: the start of the next one, or -1 at the closing bracket."""
+        comma = skip_space(text, self.end)
+        point = _peek(text, comma)
+        if point == closing:
+            self.end = comma + 1
+            return -1
+        if point != 0x2C:
+            fail("Expecting ',' delimiter", text, comma)
+        index = skip_space(text, comma + 1)
+        if _peek(text, index) == closing:
+            fail("Illegal trailing comma before end of " + ("array" if closing == 0x5D else "object"), text, comma)
+        return index
+
+    def first_item(self, text: str, start: Small, closing: Small) -> Small:
+        index = skip_space(text, start)
+        self.end = index + 1
+        return -1 if _peek(text, index) == closing else index
+
+
+class _ValueReader(Reader):
+    """A missing value raises `StopIteration`."""
 
     def __init__(self, options: Scanner) -> None:
+        super().__init__(options.strict)
         self.options = options
-        self.end = 0
 
     def value(self, text: str, start: Small) -> Any:
         point = _peek(text, start)
@@ -139,11 +182,6 @@ class _Reader:
                 return False
         return True
 
-    def string(self, text: str, start: Small) -> str:
-        found = json_scan(text, start, self.options.strict)
-        self.end = (found >> 3) + 1
-        return string_at(text, start, found)
-
     def number(self, text: str, start: Small) -> Any:
         first = start + 1 if text_at(text, start) == 0x2D else start
         whole = stop = first + 1 if text_at(text, first) == 0x30 else _skip_digits(text, first)
@@ -170,25 +208,6 @@ class _Reader:
             number = number * 10 + (text_at(text, index) - 0x30)
         return number if first == start else -number
 
-    def next_item(self, text: str, closing: Small) -> Small:
-        """After an item: the start of the next one, or -1 at the closing bracket."""
-        comma = skip_space(text, self.end)
-        point = _peek(text, comma)
-        if point == closing:
-            self.end = comma + 1
-            return -1
-        if point != 0x2C:
-            fail("Expecting ',' delimiter", text, comma)
-        index = skip_space(text, comma + 1)
-        if _peek(text, index) == closing:
-            fail("Illegal trailing comma before end of " + ("array" if closing == 0x5D else "object"), text, comma)
-        return index
-
-    def first_item(self, text: str, start: Small, closing: Small) -> Small:
-        index = skip_space(text, start)
-        self.end = index + 1
-        return -1 if _peek(text, index) == closing else index
-
     def array(self, text: str, start: Small) -> list[Any]:
         items: list[Any] = []
         index = self.first_item(text, start, 0x5D)
@@ -203,13 +222,8 @@ class _Reader:
         pairs: Any = None if take_pairs is None else []
         index = self.first_item(text, start, 0x7D)
         while index >= 0:
-            if _peek(text, index) != 0x22:
-                fail("Expecting property name enclosed in double quotes", text, index)
-            key = self.string(text, index + 1)
-            index = skip_space(text, self.end)
-            if _peek(text, index) != 0x3A:
-                fail("Expecting ':' delimiter", text, index)
-            value = self.value(text, skip_space(text, index + 1))
+            key = self.key(text, index)
+            value = self.value(text, self.end)
             if members is not None:
                 members[key] = value
             elif pairs is not None:

@@ -10,10 +10,12 @@ from pydmrtl.markers import inline, outline
 from pydmrtl.number_text import int_decimal
 from pydmrtl.primitives.formats import json_quote
 from pydmrtl.primitives.numbers import float_repr
+from pydmrtl.primitives.text import str_join
 from pydmrtl.strings import as_str, str_parameter
 
 # Each level searches those above it for a cycle, which takes time with the square of the depth.
 _DEEPEST = 10_000
+_MOST_LOOSE_PARTS = 1000
 
 
 def _key_of(pair: Any) -> Any:
@@ -30,6 +32,7 @@ class Writer:
 
     def __init__(self, encoder: Any, is_chunked: bool) -> None:
         self.parts: list[str] = []
+        self.merged = 0
         self.encoder = encoder
         # Whether the parts must be the pieces that CPython's `iterencode` gives.
         self.is_chunked = is_chunked
@@ -40,6 +43,15 @@ class Writer:
         self.margin = "" if indent is None else "\n"
         self.indent = "" if indent is None else as_str(indent if is_instance(indent, str) else " " * indent)
         self.open_values: list[Any] = []
+
+    @inline
+    def merge_parts(self) -> None:
+        """Many small strs that stay alive would make each collection slow."""
+        if list_len(self.parts) - self.merged > _MOST_LOOSE_PARTS and not self.is_chunked:
+            text = str_join("", self.parts[self.merged :])
+            list_truncate(self.parts, self.merged)
+            list_append(self.parts, text)
+            self.merged += 1
 
     def float_text(self, value: Any) -> str:
         number = as_float(value)
@@ -109,6 +121,7 @@ class Writer:
                 _note(error, type_name(items), f"item {count}")
                 raise
             count += 1
+            self.merge_parts()
         if count and text_len(margin):
             list_append(parts, margin)
         list_append(parts, "]" if count else "[]")
@@ -121,26 +134,23 @@ class Writer:
         list_append(parts, "{")
         inner = margin + self.indent if text_len(margin) else ""
         separator = self.item_separator + inner if text_len(margin) else self.item_separator
-        start = list_len(parts)
+        count = 0
         if self.encoder.sort_keys:
             for key, value in sorted(members.items(), key=_key_of):
-                self.write_member(
-                    type_name(members), key, value, inner, separator if list_len(parts) > start else inner
-                )
+                count += self.write_member(type_name(members), key, value, inner, separator if count else inner)
         else:
             for key, value in members.items():
-                self.write_member(
-                    type_name(members), key, value, inner, separator if list_len(parts) > start else inner
-                )
-        if list_len(parts) > start and text_len(margin):
+                count += self.write_member(type_name(members), key, value, inner, separator if count else inner)
+        if count and text_len(margin):
             list_append(parts, margin)
         list_append(parts, "}")
 
-    def write_member(self, container: str, key: Any, value: Any, margin: str, before: str) -> None:
+    def write_member(self, container: str, key: Any, value: Any, margin: str, before: str) -> int:
+        """Gives 0 if it skips the member, else 1."""
         name = as_str(key) if is_instance(key, str) else self.plain_text(key)
         if name is None:
             if self.encoder.skipkeys:
-                return
+                return 0
             type_error(f"keys must be str, int, float, bool or None, not {type_name(key)}")
         if text_len(before):
             list_append(self.parts, before)
@@ -151,3 +161,5 @@ class Writer:
         except BaseException as error:
             _note(error, container, f"item {key!r}")
             raise
+        self.merge_parts()
+        return 1

@@ -109,11 +109,29 @@ pub fn decimal_exponent(exponent: i32) -> i32 {
     (exponent * 78_913) >> 18
 }
 
+/// Finds the digits of most floats that have at most 15. No two such decimals read as the same float.
+fn short_decimal(value: f64, twos: i32) -> Option<(u64, i32)> {
+    let mut places = Some(14 - decimal_exponent(twos + 53)).filter(|places| (0..=22).contains(places))?;
+    let unit = (0..places).fold(1.0, |unit, _| unit * 10.0);
+    let mut digits = (value * unit + 0.5) as u64;
+    // Both operands are exact, so this rounds as reading does.
+    if digits as f64 / unit != value {
+        return None;
+    }
+    while digits.is_multiple_of(10) {
+        (digits, places) = (digits / 10, places - 1);
+    }
+    Some((digits, -places))
+}
+
 /// The fewest digits that read back as this positive float, the nearest if several do, and their power of ten.
 ///
 /// This is the interval search of Ulf Adams's Ryū (2018), with exact arithmetic in place of its tables.
 pub fn shortest(value: f64) -> (u64, i32) {
     let (mantissa, twos) = binary::split(value);
+    if let Some(short) = short_decimal(value.abs(), twos) {
+        return short;
+    }
     // In these units, neighbouring floats are 10 to 100 apart.
     let mut tens = decimal_exponent(twos) - 1;
     let mut number = Scaled::new();

@@ -15,9 +15,15 @@ fn letter(digit: u32) -> u8 {
 #[inline(never)]
 pub fn write_word(out: &mut [u8], mut end: usize, mut word: u64, base: u32, least: usize) -> usize {
     let start = end - least;
+    // Engines turn division by a constant into multiplication. In one loop, LLVM would merge the two divisions.
+    while base == 10 && word != 0 {
+        let rest = word / 10;
+        end -= 1;
+        out[end] = b'0' + (word - rest * 10) as u8;
+        word = rest;
+    }
     while word != 0 || end > start {
-        // Engines turn division by a constant into multiplication.
-        let rest = if base == 10 { word / 10 } else { word / u64::from(base.max(1)) };
+        let rest = word / u64::from(base.max(1));
         end -= 1;
         out[end] = letter((word - rest * u64::from(base)) as u32);
         word = rest;

@@ -1,10 +1,10 @@
 //! A backtracking matcher. Its choices, and the old values of its registers, are on a stack of its own.
 
 use super::classes::{folded, guard_allows, is_word, set_contains};
-use super::program::{GUARD_WORDS, Greed, argument_of, counted, header, op, op_of, run};
+use super::program::{GUARD_WORDS, Greed, argument_of, counted, header, op, op_of, run, set, word};
 use crate::heap;
 use crate::memory::{self, Global};
-use crate::text::Units;
+use crate::text::{Units, find_point};
 use crate::tuple::Tuple;
 use crate::value::Value;
 
@@ -127,11 +127,30 @@ fn passes(guard: Words, text: Units, at: u32) -> bool {
     at >= text.len() || guard_allows(guard, point_at(text, at))
 }
 
+/// Passes over the ASCII bytes whose bits equal those of `wanted`. Out of line, the loop has the registers to itself.
+#[inline(never)]
+fn skip_ascii(bitmap: Words, wanted: u32, mut address: u32, limit: u32) -> u32 {
+    while address < limit {
+        let byte = u32::from(memory::load::<u8>(address));
+        if byte >= 0x80 || (bitmap.get(byte as usize / 32) ^ wanted) & 1 << (byte % 32) != 0 {
+            break;
+        }
+        address += 1;
+    }
+    address
+}
+
+#[inline(always)]
+fn skip_while(bitmap: Words, is_set: bool, text: Units, at: u32, limit: u32) -> u32 {
+    let (data, wanted) = (text.address(0), if is_set { u32::MAX } else { 0 });
+    if text.width() == 1 { skip_ascii(bitmap, wanted, data + at, data + limit) - data } else { at }
+}
+
 /// The end of the characters of a set that start here.
 #[inline(always)]
 fn run_end(set: Words, text: Units, mut at: u32, limit: u32) -> u32 {
     while at < limit && set_contains(set, point_at(text, at)) {
-        at += 1;
+        at = skip_while(set.skip(set::BITMAP), true, text, at + 1, limit);
     }
     at
 }
@@ -183,11 +202,33 @@ fn reference_end(group: Words, traits: u32, text: Units, at: u32) -> Option<u32>
 
 /// The first position from here on at which a match may start.
 #[inline(always)]
-fn candidate(guard: Words, text: Units, mut at: u32) -> u32 {
+fn candidate(code: Words, text: Units, mut at: u32) -> u32 {
+    if op_of(code.get(header::SIZE)) == op::CHARACTER {
+        return literal_start(code.skip(header::SIZE), text, at);
+    }
+    let guard = code.skip(header::GUARD);
     while !passes(guard, text, at) {
-        at += 1;
+        at = skip_while(guard, false, text, at + 1, text.len());
     }
     at
+}
+
+/// Where the `CHARACTER` ops that start here first occur, or else the end.
+#[inline(never)]
+fn literal_start(literal: Words, text: Units, mut at: u32) -> u32 {
+    loop {
+        at = find_point(text, argument_of(literal.get(0)), at, text.len());
+        let mut length = 0;
+        while at + length < text.len()
+            && literal.get(length as usize) == word(op::CHARACTER, point_at(text, at + length))
+        {
+            length += 1;
+        }
+        if at == text.len() || op_of(literal.get(length as usize)) != op::CHARACTER {
+            return at;
+        }
+        at += 1;
+    }
 }
 
 /// The start and end of each group and then the last group closed, with -1 for none; empty if nothing matches.
@@ -230,7 +271,7 @@ fn find(
     let mut start = first;
     while start <= end || !is_search {
         if !is_anchored {
-            start = candidate(code.skip(header::GUARD), text, start);
+            start = candidate(code, text, start);
         }
         let (mut place, mut at) = (entrance, start);
         'attempt: loop {

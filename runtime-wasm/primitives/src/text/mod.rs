@@ -12,6 +12,7 @@ pub mod unicode;
 mod units;
 mod writer;
 
+pub use search::find_point;
 pub use units::Units;
 pub use writer::Writer;
 

@@ -10,7 +10,7 @@ const HIGH_BITS: u64 = u64::from_ne_bytes([0x80; 8]);
 
 /// The first index in `start..stop` that holds this code point, or `stop`.
 #[inline(always)]
-fn find_point(text: Units, point: u32, mut start: u32, stop: u32) -> u32 {
+pub fn find_point(text: Units, point: u32, mut start: u32, stop: u32) -> u32 {
     if text.width() == 1 {
         while start + 8 <= stop {
             let word = load_unaligned(text.address(start)) ^ LOW_BITS.wrapping_mul(point.into());
