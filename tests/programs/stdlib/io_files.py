@@ -75,9 +75,6 @@ for newline in (None, "", "\r\n"):
 with open(long, "rb") as file:
     print(len(file.read(9000)), len(file.read(10**9)), file.read(1))
 
-# Files that are never closed must not use up the descriptors.
-print(sum(len(open("marked", "rb", 0).read()) for _ in range(1100)))
-
 
 class Trickle(io.RawIOBase):
     data = "añb\nc".encode()

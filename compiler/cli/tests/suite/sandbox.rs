@@ -24,6 +24,7 @@ pub fn trials() -> Vec<Trial> {
         bad_grants_exit_2,
         files_work_on_node,
         redirected_stdin_has_a_size,
+        unclosed_files_do_not_use_up_descriptors,
         file_that_cannot_grow_raises,
         full_disk_under_stdout_exits_120,
     ]
@@ -146,6 +147,19 @@ fn redirected_stdin_has_a_size() -> Verdict {
     let mut run = scratch.pydm_wasm();
     Outcome::of(run.args(["run", "-O0", "program.py"]).stdin(stdin_from(&scratch.path("input"))))?
         .prints("b'1 2'  3\n")?;
+    Ok(())
+}
+
+fn unclosed_files_do_not_use_up_descriptors() -> Verdict {
+    let program = "\
+kept = open('kept', 'w')
+for number in range(1000):
+    open('log', 'a').write('x')
+print(len(open('log').read()), kept.write('still open'))
+";
+    let scratch = Scratch::new(&[("program.py", program)])?;
+    let script = "ulimit -n 256; exec \"$0\" run program.py --dir .";
+    Outcome::of(scratch.command("sh").args(["-c", script, env!("CARGO_BIN_EXE_pydm-wasm")]))?.prints("1000 10\n")?;
     Ok(())
 }
 

@@ -7,6 +7,8 @@ from pydmrtl.intrinsics import is_instance, text_at, text_len
 from pydmrtl.primitives.text import str_count, str_find, str_replace, str_slice
 from pydmrtl.strings import as_str
 
+WINDOW = 512
+
 SEEN_CR = 1
 SEEN_LF = 2
 SEEN_CRLF = 4
@@ -23,12 +25,15 @@ def find_line_end(text: str, start: int, stop: int, ending: str) -> int:
         found = str_find(text, ending, start, stop)
         return found if found < 0 else found + text_len(ending)
     while start < stop:
-        point = text_at(text, start)
-        start += 1
-        if point == 10:
-            return start
-        if point == 13:
-            return start + 1 if start < stop and text_at(text, start) == 10 else start
+        # A window keeps a text that has only one kind of ending from being searched to its end for each line.
+        end = start + WINDOW if start + WINDOW < stop else stop
+        feed = str_find(text, "\n", start, end)
+        found = str_find(text, "\r", start, end if feed < 0 else feed)
+        if found >= 0:
+            return found + 2 if found + 1 < stop and text_at(text, found + 1) == 10 else found + 1
+        if feed >= 0:
+            return feed + 1
+        start = end
     return -1
 
 
