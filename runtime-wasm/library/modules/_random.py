@@ -3,21 +3,31 @@
 from typing import Any
 
 from pydmrtl.classes import make_native
-from pydmrtl.errors import overflow_error, type_error, value_error
+from pydmrtl.errors import not_implemented, overflow_error, type_error, value_error
 from pydmrtl.intrinsics import in_bounds, int_sub, is_instance, text_len
-from pydmrtl.ints import as_int, int_abs, to_index
+from pydmrtl.ints import as_int, int_abs, to_index, to_small
 from pydmrtl.markers import Small
 from pydmrtl.primitives.data import item_get_narrow, item_set_int, twister_bits, twister_float, twister_new
+from pydmrtl.primitives.files import random_fill
 from pydmrtl.primitives.numbers import int_bit_length, int_pack, int_unpack
 from pydmrtl.primitives.text import buffer_new, buffer_read
 
 _WORDS = 624
 
 
-def _seed_from_host(generator: Any) -> bytes:
-    from os import urandom
+def host_entropy(count: Any) -> bytes:
+    """`os.urandom`, without the build time of importing `os`."""
+    size = to_small(count)
+    if size < 0:
+        value_error("negative argument not allowed")
+    store = buffer_new(size)
+    if random_fill(store) < 0:
+        not_implemented("this host has no source of randomness")
+    return buffer_read(store, 0, size)
 
-    state = generator._twister = twister_new(urandom(32))
+
+def _seed_from_host(generator: Any) -> bytes:
+    state = generator._twister = twister_new(host_entropy(32))
     return state
 
 

@@ -21,7 +21,7 @@ __all__ = (
 )  # fmt: skip
 __native__ = True
 
-algorithms_guaranteed = set(__all__[:14])
+algorithms_guaranteed = {*__all__[:14]}
 algorithms_available = {*algorithms_guaranteed, "sha512_224", "sha512_256"}
 
 

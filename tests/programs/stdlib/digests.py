@@ -44,6 +44,8 @@ for size in range(5):
         (base64.b32encode, base64.b32decode),
         (base64.b16encode, base64.b16decode),
         (base64.b85encode, base64.b85decode),
+        (base64.a85encode, base64.a85decode),
+        (base64.z85encode, base64.z85decode),
         (binascii.b2a_uu, binascii.a2b_uu),
     ]:
         print(encode(part), decode(encode(part)) == part, end=" ")
@@ -55,3 +57,8 @@ show(lambda: binascii.unhexlify("abc"))
 show(lambda: binascii.unhexlify("zz"))
 quoted = binascii.b2a_qp(b"caf\xe9 = _ \n.\n" + b"x" * 80 + b"\t")
 print(quoted, binascii.a2b_qp(quoted), binascii.hexlify(b"abc", "-"), binascii.crc32(data, 5), binascii.crc_hqx(data, 1))
+text = base64.a85encode(b"\0\0\0\0    abcdefg\0\0", foldspaces=True, wrapcol=7, adobe=True)
+print(text, base64.a85decode(text, foldspaces=True, adobe=True), base64.encodebytes(data[:60]), base64.b32hexencode(b"abc"))
+for action in (base64.b32decode, base64.b16decode, base64.b85decode, base64.a85decode):
+    show(lambda: action("~~~~~"))
+    show(lambda: action("A1======"))

@@ -9,6 +9,7 @@ cards = list(range(12))
 random.shuffle(cards)
 print(cards, random.choice("abc"), random.sample(cards, 3), random.sample(range(1000), 7), random.randbytes(5))
 print(random.choices("abc", [1, 2, 7], k=8), random.sample("ab", 3, counts=[2, 5]), random.binomialvariate(100, 0.4))
+print([random.binomialvariate(n, p) for n, p in [(1, 0.5), (20, 0.9), (500, 0.2)] * 9], random.sample(range(99), 22))
 state = random.getstate()
 reals = [
     random.uniform(1, 2), random.triangular(), random.gauss(), random.gauss(1, 2), random.normalvariate(),
@@ -36,3 +37,4 @@ print(len(secrets.token_hex(9)), len(secrets.token_urlsafe()), secrets.randbelow
 name = uuid.uuid5(uuid.NAMESPACE_DNS, "python.org")
 print(repr(name), name.fields, name.version, name.variant, name.is_safe, uuid.uuid3(uuid.NAMESPACE_URL, "a"))
 print(uuid.UUID(bytes_le=name.bytes_le) == name, uuid.uuid4().version, uuid.uuid7().version, uuid.uuid4() != uuid.uuid4())
+print(uuid.uuid1(5, 6).fields[3:], uuid.uuid6(5, 6).node, uuid.uuid8(1, 2, 3), uuid.UUID(f"{{{name}}}") == name)
