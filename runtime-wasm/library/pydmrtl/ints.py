@@ -121,7 +121,17 @@ def int_divisor(value: int) -> int:
 
 @inline
 def int_divmod(dividend: int, divisor: int) -> tuple[int, int]:
-    return int_floordiv(dividend, int_divisor(divisor)), int_mod(dividend, divisor)
+    quotient = int_floordiv(dividend, int_divisor(divisor))
+    return quotient, int_mod(dividend if is_small(dividend) else int_leftover(dividend, divisor, quotient), divisor)
+
+
+@outline
+def int_leftover(dividend: int, divisor: int, quotient: int) -> int:
+    """A number with the same remainder, found without a second long division: only the low bits matter."""
+    if int_lt(divisor, 0) or int_le(int_bit_length(dividend), 512):
+        return dividend
+    mask = int_sub(int_shl(1, int_bit_length(divisor)), 1)
+    return int_and(int_sub(int_and(dividend, mask), int_mul(int_and(quotient, mask), divisor)), mask)
 
 
 @inline

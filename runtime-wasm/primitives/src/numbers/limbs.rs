@@ -31,6 +31,16 @@ pub fn low_word(limbs: &[u32]) -> u64 {
     u64::from(at(limbs, 1)) << 32 | u64::from(at(limbs, 0))
 }
 
+#[inline(always)]
+fn join([low, high]: [u32; 2]) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}
+
+#[inline(always)]
+fn halve(word: u64) -> [u32; 2] {
+    [word as u32, (word >> 32) as u32]
+}
+
 /// Of a trimmed magnitude.
 pub fn bit_length(limbs: &[u32]) -> i64 {
     limbs.last().map_or(0, |top| limbs.len() as i64 * 32 - i64::from(top.leading_zeros()))
@@ -106,19 +116,19 @@ pub fn copy(out: &mut [u32], source: &[u32]) {
 /// `out = a + b`, or `a - b` if `subtract`, modulo the size of `out`.
 #[inline(never)]
 pub fn combine(out: &mut [u32], a: &[u32], b: &[u32], subtract: bool) {
-    let flip = if subtract { u32::MAX } else { 0 };
+    let flip = if subtract { u64::MAX } else { 0 };
     let mut carry = u64::from(subtract);
-    let mut add = |x: u32, y: u32| {
-        let sum = carry + u64::from(x) + u64::from(y ^ flip);
-        carry = sum >> 32;
-        sum as u32
-    };
-    let shared = out.len().min(a.len()).min(b.len());
-    for index in 0..shared {
-        out[index] = add(a[index], b[index]);
+    let mut done = 0;
+    for ((pair, &x), &y) in out.as_chunks_mut().0.iter_mut().zip(a.as_chunks().0).zip(b.as_chunks().0) {
+        let (partial, first) = join(x).overflowing_add(join(y) ^ flip);
+        let (sum, second) = partial.overflowing_add(carry);
+        (*pair, carry) = (halve(sum), u64::from(first | second));
+        done += 2;
     }
-    for (index, limb) in out.iter_mut().enumerate().skip(shared) {
-        *limb = add(at(a, index), at(b, index));
+    for (index, limb) in out.iter_mut().enumerate().skip(done) {
+        carry += u64::from(at(a, index)) + u64::from(at(b, index) ^ flip as u32);
+        *limb = carry as u32;
+        carry >>= 32;
     }
 }
 
@@ -133,29 +143,58 @@ pub fn multiply_small(limbs: &mut [u32], factor: u32, addend: u32) -> u32 {
     carry as u32
 }
 
+/// The quotient and remainder of two limbs by `normal >> shift`. The quotient must fit one limb.
+#[inline(always)]
+fn divide_pair(part: u64, normal: u32, reciprocal: u64, shift: u32) -> (u32, u64) {
+    let part = part << shift;
+    let estimate = (reciprocal * (part >> 32)).wrapping_add(part);
+    let quotient = ((estimate >> 32) as u32).wrapping_add(1);
+    let rest = (part as u32).wrapping_sub(quotient.wrapping_mul(normal));
+    let over = u32::from(rest > estimate as u32).wrapping_neg();
+    let (quotient, rest) = (quotient.wrapping_add(over), rest.wrapping_add(normal & over));
+    let under = u32::from(rest >= normal);
+    (quotient + under, u64::from((rest - (normal & under.wrapping_neg())) >> shift))
+}
+
 /// Divides in place, and gives the remainder.
 ///
 /// One division finds a reciprocal, and each limb then takes two multiplications (Möller and Granlund,
-/// "Improved division by invariant integers").
+/// "Improved division by invariant integers"). Each step waits for the one before, so a long number goes
+/// two limbs at a time instead: a running value that is congruent to the remainder needs only one
+/// multiplication in its chain, and once a remainder is known, the quotient's word is an exact division.
 #[inline(never)]
 pub fn divide_small(limbs: &mut [u32], divisor: u32) -> u32 {
     let shift = divisor.leading_zeros() & 31;
-    let divisor = divisor << shift | 1 << 31;
-    let reciprocal = u64::from((u64::MAX / u64::from(divisor)) as u32);
-    let mut rest = 0_u32;
-    for limb in limbs.iter_mut().rev() {
-        let part = u64::from(rest) << 32 | u64::from(*limb) << shift;
-        let estimate = (reciprocal * (part >> 32)).wrapping_add(part);
-        let mut quotient = ((estimate >> 32) as u32).wrapping_add(1);
-        rest = (part as u32).wrapping_sub(quotient.wrapping_mul(divisor));
-        let over = u32::from(rest > estimate as u32).wrapping_neg();
-        (quotient, rest) = (quotient.wrapping_add(over), rest.wrapping_add(divisor & over));
-        if rest >= divisor {
-            (quotient, rest) = (quotient + 1, rest - divisor);
-        }
-        *limb = quotient;
+    let normal = divisor << shift | 1 << 31;
+    let reciprocal = u64::from((u64::MAX / u64::from(normal)) as u32);
+    // The running value is less than three times the divisor times 2^32, and must fit a word.
+    let paired = if limbs.len() >= 12 && shift >= 2 { limbs.len() & !1 } else { 0 };
+    let (low, high) = limbs.split_at_mut(paired);
+    let mut rest = 0;
+    for limb in high.iter_mut().rev() {
+        (*limb, rest) = divide_pair(rest << 32 | u64::from(*limb), normal, reciprocal, shift);
     }
-    rest >> shift
+    if paired != 0 {
+        let modulus = u64::from(divisor).max(1);
+        let first = (1 << 32) % modulus;
+        let second = (first << 32) % modulus;
+        let third = (second << 32) % modulus;
+        let twos = modulus.trailing_zeros();
+        let odd = modulus >> twos;
+        let inverse = (0..5).fold(odd, |guess, _| guess.wrapping_mul(2_u64.wrapping_sub(odd.wrapping_mul(guess))));
+        let fold = |word: u64, upper: u64, lower: u64| (word >> 32) * upper + u64::from(word as u32) * lower;
+        let mut running = rest;
+        for pair in low.as_chunks_mut().0.iter_mut().rev() {
+            let word = join(*pair);
+            running = fold(running, third, second) + fold(word, first, 1);
+            let next = divide_pair(fold(running, first, 1), normal, reciprocal, shift).1;
+            let (difference, borrow) = word.overflowing_sub(next);
+            let above = rest.wrapping_sub(borrow.into());
+            *pair = halve((difference >> twos | above << 1 << (63 - twos)).wrapping_mul(inverse));
+            rest = next;
+        }
+    }
+    rest as u32
 }
 
 /// The spare limbs that `multiply` wants for factors of these lengths.
