@@ -1,6 +1,4 @@
 //! Evaluates the primitives that build and search sets. Keys land in the slots that the run time gives them.
-//!
-//! Nothing removes a key here, so a table has no removed slots.
 
 use super::{Machine, Part, Run, fold, unfoldable};
 use crate::ir::{Const, Heap, ObjId, Object};
@@ -9,9 +7,19 @@ const SMALLEST: usize = 8;
 const LINEAR_PROBES: usize = 9;
 /// A hash, and a key that is unbound in an empty slot.
 type Slot = [Const; 2];
+const REMOVED: Slot = [Const::Int(-1), Const::Unbound];
 
 fn is_empty(slot: &Slot) -> bool {
     slot[1] == Const::Unbound
+}
+
+fn is_unused(slot: &Slot) -> bool {
+    slot[0] == Const::Unbound
+}
+
+/// The slots that hold a key or once did.
+fn fill(table: &[Slot]) -> usize {
+    table.iter().filter(|slot| !is_unused(slot)).count()
 }
 
 fn keys(table: &[Slot]) -> impl Iterator<Item = Slot> {
@@ -32,27 +40,33 @@ fn probes(heap: &Heap, hash: Const, slots: usize) -> impl Iterator<Item = usize>
     starts.flat_map(move |(first, _)| first..=if first + LINEAR_PROBES > mask { first } else { first + LINEAR_PROBES })
 }
 
-fn insert(heap: &Heap, table: &mut [Slot], slot: Slot) {
-    if let Some(index) = probes(heap, slot[0], table.len()).find(|&index| is_empty(&table[index])) {
-        table[index] = slot;
-    }
+/// CPython reuses the last removed slot that it passes. False if it did.
+fn insert(heap: &Heap, table: &mut [Slot], slot: Slot) -> bool {
+    let mut removed = None;
+    let unused = probes(heap, slot[0], table.len()).find(|&index| {
+        removed = if table[index] == REMOVED { Some(index) } else { removed };
+        is_unused(&table[index])
+    });
+    removed.or(unused).into_iter().for_each(|index| table[index] = slot);
+    removed.is_none()
 }
 
-/// The table itself if `extra` more keys would not crowd it; else one with more than `factor` slots for each.
-fn reserved(heap: &Heap, table: Vec<Slot>, extra: usize, factor: usize) -> Vec<Slot> {
-    let count = keys(&table).count() + extra;
-    if count * 5 < (table.len() - 1) * 3 {
-        return table;
-    }
-    let mut larger = blank((count * factor + 1).next_power_of_two().max(SMALLEST));
-    keys(&table).for_each(|slot| insert(heap, &mut larger, slot));
+/// A table with more than `factor` slots for each key, counting `extra` more.
+fn resized(heap: &Heap, table: &[Slot], extra: usize, factor: usize) -> Vec<Slot> {
+    let mut larger = blank(((keys(table).count() + extra) * factor + 1).next_power_of_two().max(SMALLEST));
+    keys(table).for_each(|slot| _ = insert(heap, &mut larger, slot));
     larger
 }
 
+/// The table itself if `extra` more keys would not crowd it.
+fn reserved(heap: &Heap, table: Vec<Slot>, extra: usize, factor: usize) -> Vec<Slot> {
+    if (fill(&table) + extra) * 5 < (table.len() - 1) * 3 { table } else { resized(heap, &table, extra, factor) }
+}
+
 fn find(heap: &Heap, table: &[Slot], [hash, key]: Slot, mut skip: i64) -> i64 {
-    for index in probes(heap, hash, table.len()).take_while(|&index| !is_empty(&table[index])) {
+    for index in probes(heap, hash, table.len()).take_while(|&index| !is_unused(&table[index])) {
         match (table[index][1], key) {
-            _ if table[index][0] != hash => {}
+            (held, _) if held == Const::Unbound || table[index][0] != hash => {}
             (held, _) if held == key => return index as i64,
             (Const::Int(_), Const::Int(_)) | (Const::Str(_), Const::Str(_)) => {}
             _ if skip == 0 => return -2 - index as i64,
@@ -99,21 +113,31 @@ impl Machine<'_> {
             ("set_key_at", &[Int(index)]) => return Ok(table.get(index as usize).map(|slot| slot[1])),
             ("set_find", &[key, hash, Int(skip)]) => Int(find(heap, &table, [hash, key], skip)),
             ("set_add", &[key, hash]) => {
-                insert(heap, &mut table, [hash, key]);
-                self.replace_table(set, reserved(heap, table, 0, 4))?
+                let is_fuller = insert(heap, &mut table, [hash, key]);
+                self.replace_table(set, if is_fuller { reserved(heap, table, 0, 4) } else { table })?
             }
+            ("set_remove_at", &[Int(index)]) if (index as usize) < table.len() => {
+                table[index as usize] = REMOVED;
+                self.replace_table(set, table)?
+            }
+            ("set_clear", []) => self.replace_table(set, blank(SMALLEST))?,
             ("set_reserve", &[Int(extra @ 0..=0xffff)]) => {
                 self.replace_table(set, reserved(heap, table, extra as usize, 2))?
             }
-            ("set_compact", []) => Const::None,
+            ("set_compact", []) if fill(&table) - keys(&table).count() <= (table.len() - 1) / 4 => Const::None,
+            ("set_compact", []) => self.replace_table(set, resized(heap, &table, 0, 4))?,
             ("set_fill", &[source]) => {
                 let source = self.table(source)?;
                 let heap = &self.module.heap;
-                table = reserved(heap, table, keys(&source).count(), 2);
-                if table.len() == source.len() {
+                let count = keys(&source).count();
+                if count == 0 {
+                    return Ok(Some(Const::None));
+                }
+                table = reserved(heap, table, count, 2);
+                if table.len() == source.len() && fill(&table) == 0 && fill(&source) == count {
                     table = source;
                 } else {
-                    keys(&source).for_each(|slot| insert(heap, &mut table, slot));
+                    keys(&source).for_each(|slot| _ = insert(heap, &mut table, slot));
                 }
                 self.replace_table(set, table)?
             }

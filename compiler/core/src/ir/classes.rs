@@ -63,6 +63,7 @@ impl Known {
 
 /// Word indices in a module; `pydmrtl/modules.py` declares the same fields.
 pub mod module_word {
+    pub const NAME: u32 = 0;
     pub const CELLS: u32 = 1;
     pub const BODY: u32 = 2;
     pub const STARTED: u32 = 3;

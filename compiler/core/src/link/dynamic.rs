@@ -11,9 +11,6 @@ use crate::ir::{
 };
 use crate::{Diagnostic, front};
 
-/// Built-ins through which a program can reach an attribute whose name it does not spell.
-const REFLECTION: [&str; 5] = ["getattr", "hasattr", "dir", "vars", "globals"];
-
 struct Rewriter<'a, 'b> {
     linker: &'a mut Linker<'b>,
     module: &'a mut Module,
@@ -147,7 +144,6 @@ impl Rewriter<'_, '_> {
                 self.become_op(inst, Op::FieldSet, Attr::Field { index: 0, name }, &[cell, args[0]]);
             }
             Op::LoadGlobal => {
-                self.linker.computes_names |= is_users && REFLECTION.contains(&&*spelled);
                 let mut builtin = self.linker.library.public(self.module, &spelled).unwrap_or(Const::Unbound);
                 if spelled == "globals" {
                     builtin = self.bound_to_module(builtin).unwrap_or(Const::Unbound);
@@ -184,7 +180,6 @@ impl Rewriter<'_, '_> {
                 self.call(inst, if found.is_some() { "import_module" } else { "import_failed" }, &[argument])?;
             }
             op => {
-                self.linker.computes_names |= is_users && spelled == "__getattribute__";
                 let mut args = args.to_vec();
                 args.insert(1, self.constant(Const::Str(name)));
                 self.call(inst, op.name(), &args)?;

@@ -5,6 +5,7 @@
 mod dynamic;
 mod exports;
 mod modules;
+mod names;
 mod reach;
 mod variadic;
 mod watched;
@@ -33,9 +34,8 @@ struct Linker<'a> {
     unevaluated: Vec<ObjId>,
     /// The `pydmrtl$` functions that the input defines for itself.
     own: FxHashMap<String, FuncId>,
-    /// The user's code may compute the name of an attribute, so no name can be ruled out.
-    computes_names: bool,
-    /// It may list a module's globals.
+    names: names::Names,
+    /// The user's code may list a module's globals.
     lists_globals: bool,
     /// It may assign to the variables of `builtins`.
     patches_builtins: bool,
@@ -56,7 +56,7 @@ pub fn link(mut module: Module, mut library: Library, strict: bool) -> Result<Mo
     library.install(&mut module);
     let known = Known::find(&module.heap).map_err(|name| Diagnostic::internal(format!("no class `{name}`")))?;
     let (linked, modules, unevaluated, assigned) = Default::default();
-    let [computes_names, lists_globals, patches_builtins] = [false; 3];
+    let [lists_globals, patches_builtins] = [false; 2];
     let mut linker = Linker {
         library,
         known,
@@ -64,7 +64,7 @@ pub fn link(mut module: Module, mut library: Library, strict: bool) -> Result<Mo
         modules,
         unevaluated,
         own,
-        computes_names,
+        names: Default::default(),
         lists_globals,
         patches_builtins,
         assigned,
@@ -124,6 +124,11 @@ impl Linker<'_> {
         module.heap.labels.insert(format!("module.{}", unit.name), object);
         self.modules.insert(unit.name.clone(), object);
         self.list_module(module, &unit.name, object);
+        if is_users {
+            self.names.see(&unit.name);
+        } else if unit.file.starts_with("cpython/") {
+            self.names.cpythons.insert(unit.name.clone());
+        }
 
         let package = if unit.is_package { &unit.name } else { unit.name.rsplit_once('.').map_or("", |parts| parts.0) };
         let package = if is_main { Const::None } else { module.heap.str(package) };
@@ -223,6 +228,7 @@ impl Environment for Linker<'_> {
             return Ok(());
         }
         self.define(module, func)?;
+        self.names.note(&module.funcs[func], &module.heap);
         module.edit(func, |function, module| dynamic::replace(self, module, function))
     }
 }

@@ -275,7 +275,7 @@ impl Data {
         self.header(address, kind::SET, 0, count);
         self.put_u32(address + set::TABLE, buffer);
         self.put_u32(address + set::MASK, (slots.len() as u32).saturating_sub(1));
-        self.put_u32(address + set::FILL, count as u32);
+        self.put_u32(address + set::FILL, slots.iter().filter(|[hash, _]| *hash != Const::Unbound).count() as u32);
         for (index, &[hash, key]) in (0..).zip(slots) {
             let place = buffer + index * set::SLOT_SIZE;
             self.put(place + set::SLOT_HASH, &low_bits(heap, hash).unwrap_or(0).to_le_bytes());

@@ -168,7 +168,9 @@ impl<'a> Builder<'a, '_> {
             self.frame.first_parameter = Some(first);
         }
         if let (Origin::Core(method), Some((_, receiver))) = (self.origin, parameters.first_mut())
-            && let Some(class) = method.class.filter(|_| method.checks_self && method.def().range == def.range)
+            && let Some(class) = method
+                .class
+                .filter(|_| method.checks_self && method.whole(self.core).is_ok_and(|whole| whole.1.range == def.range))
         {
             let class = self.named(Op::Builtin, &self.core.classes[class].core_name, &[]);
             *receiver = self.library("check_self", &[*receiver, class]);

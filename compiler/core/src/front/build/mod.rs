@@ -103,7 +103,7 @@ pub fn core_function(
     definition: &Definition,
     func: FuncId,
 ) -> Result<(), Vec<Diagnostic>> {
-    let (file, def) = (&core.files[definition.file].file, definition.def());
+    let (file, def) = definition.whole(core).map_err(|error| vec![error])?;
     let class = definition.class.map_or("", |class| &core.classes[class].core_name);
     let scopes = Scopes::of_core_function(file, def, class).map_err(|error| vec![error])?;
     let mut finder = Finder::new(None, false);

@@ -1,6 +1,6 @@
 //! The core's one namespace, read from its files.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -9,6 +9,7 @@ use rustpython_parser::text_size::TextRange;
 
 use super::classes::Class;
 use super::markers::{self, Builtin};
+use super::outline::{Excerpt, Outline};
 use super::primitives;
 use crate::Diagnostic;
 use crate::front::syntax::{self, Def, File};
@@ -16,7 +17,10 @@ use crate::ir::primitives::Primitive;
 use crate::ir::{Level, Op, Traits};
 
 pub struct CoreFile {
+    /// Its outline.
     pub file: File,
+    /// By where the `def` stands in the outline.
+    excerpts: FxHashMap<usize, Excerpt>,
     /// From `from .x import name as alias`.
     aliases: FxHashMap<String, String>,
 }
@@ -32,11 +36,31 @@ pub struct Definition {
     /// It starts by checking that its first argument is an instance of its class.
     pub checks_self: bool,
     node: ast::StmtFunctionDef,
+    excerpt: Excerpt,
+    whole: OnceLock<Result<(File, ast::StmtFunctionDef), Diagnostic>>,
 }
 
 impl Definition {
+    /// Without its body.
     pub fn def(&self) -> Def<'_> {
         Def::from(&self.node)
+    }
+
+    /// Parses all of it, as a file of its own.
+    pub fn whole(&self, core: &Core) -> Result<(&File, Def<'_>), Diagnostic> {
+        let parsed = self.whole.get_or_init(|| {
+            let (name, Excerpt { line, text }) = (&core.files[self.file].file.name, self.excerpt);
+            let opening = if text.starts_with(' ') { "if 1:\n" } else { "" };
+            let mut file = File::new(name, &format!("{opening}{text}"));
+            file.lines_before = (line - 1 - opening.lines().count()) as u32;
+            let mut statement = file.parse()?.pop();
+            if let Some(Stmt::If(block)) = &mut statement {
+                statement = block.body.pop();
+            }
+            let node = statement.and_then(Stmt::function_def_stmt);
+            Ok((file, node.ok_or_else(|| Diagnostic::internal(format!("no function starts at {name}:{line}")))?))
+        });
+        parsed.as_ref().map(|(file, node)| (file, node.into())).map_err(Clone::clone)
     }
 }
 
@@ -80,12 +104,20 @@ impl Core {
     }
 
     fn load() -> Result<Self, Diagnostic> {
-        let mut core = Self::default();
+        let (mut core, mut variables) = (Self::default(), Vec::new());
         for &(path, text) in pydm_wasm_runtime::core_files() {
             if path != "pydmrtl/markers.py" {
-                let file = File::new(path, text);
-                let body = file.parse()?;
-                core.files.push(CoreFile { file, aliases: FxHashMap::default() });
+                let outline = Outline::of(text, path.starts_with(primitives::FOLDER));
+                let file = File::new(path, &outline.text);
+                variables.extend(outline.variables);
+                // The whole file gives the better message.
+                let body = file.parse().map_err(|fault| File::new(path, text).parse().err().unwrap_or(fault))?;
+                let starts = file.text.match_indices("def ").map(|found| found.0);
+                let starts = starts.filter(|&at| {
+                    file.text[..at].trim_end_matches(' ').chars().next_back().is_none_or(|last| last == '\n')
+                });
+                let excerpts = starts.zip(outline.functions).collect();
+                core.files.push(CoreFile { file, excerpts, aliases: FxHashMap::default() });
                 body.into_iter().try_for_each(|statement| core.declare(core.files.len() - 1, statement))?;
             }
         }
@@ -98,7 +130,11 @@ impl Core {
                 core.public.insert(public.to_string(), name.to_string());
             }
         }
-        core.find_variables();
+        for name in variables {
+            if let Some(Symbol::Constant { variable, .. }) = core.symbols.get_mut(name) {
+                *variable = true;
+            }
+        }
         core.lay_out_classes()?;
         core.check_constants()?;
         Ok(core)
@@ -202,24 +238,13 @@ impl Core {
         if self.functions.contains_key(&key) {
             return Err(self.error(file, node.range, format!("the core defines `{key}` twice")));
         }
+        let excerpt = self.files[file].excerpts.get(&node.start().to_usize()).copied().unwrap_or_default();
         let Builtin { name, module, .. } = Builtin::of(&node.name, &node.decorator_list);
         let (class, checks_self) = (method.map(|(class, _)| class), method.is_some_and(|(_, checks)| checks));
-        self.functions.insert(key, Definition { file, class, name, module, traits, checks_self, node });
+        self.functions.insert(
+            key,
+            Definition { file, class, name, module, traits, checks_self, node, excerpt, whole: OnceLock::new() },
+        );
         Ok(())
-    }
-
-    fn find_variables(&mut self) {
-        let mut pending: Vec<&[Stmt]> = self.functions.values().map(|function| &function.node.body[..]).collect();
-        while let Some(block) = pending.pop() {
-            for statement in block {
-                pending.extend(syntax::blocks(statement));
-                pending.extend(statement.as_function_def_stmt().map(|nested| &nested.body[..]));
-                for name in statement.as_global_stmt().into_iter().flat_map(|global| &global.names) {
-                    if let Some(Symbol::Constant { variable, .. }) = self.symbols.get_mut(&**name) {
-                        *variable = true;
-                    }
-                }
-            }
-        }
     }
 }

@@ -6,6 +6,7 @@ mod declarations;
 mod markers;
 mod modules;
 mod objects;
+mod outline;
 mod primitives;
 
 use rustc_hash::FxHashMap;

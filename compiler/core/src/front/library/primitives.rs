@@ -2,6 +2,7 @@
 
 use rustpython_parser::ast::{self, Expr, Operator, Ranged, Stmt};
 
+use super::outline::Outline;
 use crate::Diagnostic;
 use crate::front::syntax::{Def, File, name_of};
 use crate::ir::primitives::{Annotation, Container, Primitive};
@@ -13,7 +14,7 @@ pub const FOLDER: &str = "pydmrtl/primitives/";
 pub fn declared_primitives() -> Vec<Primitive> {
     let mut found = Vec::new();
     for (path, text) in pydm_wasm_runtime::core_files().iter().filter(|(path, _)| path.starts_with(FOLDER)) {
-        let file = File::new(path, text);
+        let file = File::new(path, &Outline::of(text, true).text);
         let body = file.parse().unwrap_or_default();
         found.extend(body.iter().filter_map(Stmt::as_function_def_stmt).flat_map(|def| declare(&file, def.into())));
     }

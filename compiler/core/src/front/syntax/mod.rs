@@ -38,6 +38,8 @@ const WITH_DEFAULT: &str = "<default>";
 pub struct File {
     pub name: String,
     pub text: String,
+    /// Not zero for an excerpt of a longer file.
+    pub lines_before: u32,
     line_starts: Vec<u32>,
     /// The offsets of the bytes that start no character.
     continuations: Vec<u32>,
@@ -49,7 +51,7 @@ impl File {
         let offsets = |test: fn(u8) -> bool| (0..).zip(text.bytes()).filter(move |&(_, byte)| test(byte));
         let line_starts = std::iter::once(0).chain(offsets(|byte| byte == b'\n').map(|(at, _)| at + 1)).collect();
         let continuations = offsets(|byte| byte & 0xc0 == 0x80).map(|(at, _)| at).collect();
-        Self { name: name.into(), text, line_starts, continuations }
+        Self { name: name.into(), text, lines_before: 0, line_starts, continuations }
     }
 
     pub fn decode(source: &Source) -> Result<Self, Diagnostic> {
@@ -60,7 +62,7 @@ impl File {
     pub fn position(&self, offset: u32) -> (u32, u32) {
         let line = self.line_starts.partition_point(|&start| start <= offset);
         let characters = |offset: u32| offset - self.continuations.partition_point(|&at| at < offset) as u32;
-        (line as u32, characters(offset) - characters(self.line_starts[line - 1]))
+        (self.lines_before + line as u32, characters(offset) - characters(self.line_starts[line - 1]))
     }
 
     pub fn slice(&self, range: impl Into<Range<usize>>) -> &str {
