@@ -11,6 +11,8 @@ use libtest_mimic::Trial;
 use crate::harness::{Outcome, Scratch, Verdict, ensure, repository};
 
 const TABLE_HEAD: &str = "| Module | Has | Lacks |\n|---|---|---|\n";
+/// The modules whose top levels cannot run at build time. A program asks these for each name instead.
+const NOT_EVALUATED: &[&str] = &["tomllib"];
 
 pub fn trials() -> Vec<Trial> {
     vec![
@@ -28,13 +30,11 @@ fn licence_is_shown() -> Verdict {
 ///
 /// A program that listed them would link the whole library. So a module is added to a copy of the library,
 /// where it runs at build time and leaves only its text.
-fn bound_names(modules: &[&str]) -> Verdict<String> {
+fn bound_names<'a>(modules: impl Iterator<Item = &'a str>) -> Verdict<String> {
     let scratch = Scratch::new(&[("program.py", "import _census\nfor line in _census.lines:\n    print(line)\n")])?;
     let runtime = repository().join("runtime-wasm");
-    Outcome::of(
-        scratch.command("cp").arg("-R").args([runtime.join("library"), runtime.join("primitives.wasm")]).arg("."),
-    )?
-    .exits(0)?;
+    let sources = [runtime.join("library"), runtime.join("primitives.wasm")];
+    Outcome::of(scratch.command("cp").arg("-R").args(sources).arg("."))?.exits(0)?;
     let mut census = String::from("from pydmrtl.modules import module_names\nlines = []\n");
     for module in modules {
         // Alone, an import of `typing` in the library is taken to be for the type checker.
@@ -43,6 +43,14 @@ fn bound_names(modules: &[&str]) -> Verdict<String> {
     fs::write(scratch.path("library/modules/_census.py"), census + "module = None\n")?;
     let mut run = scratch.pydm_wasm();
     Ok(Outcome::of(run.env("PYDM_WASM_LIBRARY", "library").args(["run", "-O0", "program.py"]))?.exits(0)?.stdout)
+}
+
+/// Those of the names that a running program finds in the module.
+fn probed_names(module: &str, names: &[&str]) -> Verdict<String> {
+    let probes: Vec<_> = names.iter().map(|name| format!("{name:?} * hasattr({module}, {name:?})")).collect();
+    let scratch = Scratch::new(&[("program.py", &format!("import {module}\nprint({}, end='')", probes.join(", ")))])?;
+    let mut run = scratch.pydm_wasm();
+    Ok(Outcome::of(run.env_remove("PYDM_WASM_VERIFY").args(["run", "-O0", "program.py"]))?.exits(0)?.stdout)
 }
 
 /// The source of a module of ours that serves names through `__getattr__`, which spells each one.
@@ -62,11 +70,18 @@ fn missing_names_are_documented() -> Verdict {
     }
     let names = fs::read_to_string(names_path)?;
     let wanted: Vec<Vec<&str>> = names.lines().map(|line| line.split(' ').collect()).collect();
-    let bound = bound_names(&wanted.iter().map(|words| words[0]).collect::<Vec<_>>())?;
+    let census = bound_names(wanted.iter().map(|words| words[0]).filter(|module| !NOT_EVALUATED.contains(module)))?;
+    let mut census = census.lines();
 
     let mut table = String::from(TABLE_HEAD);
-    for (words, bound) in wanted.iter().zip(bound.lines()) {
-        let (module, public, bound) = (words[0], &words[1..], bound.split(' ').collect::<Vec<_>>());
+    for words in &wanted {
+        let (module, public) = (words[0], &words[1..]);
+        let line = if NOT_EVALUATED.contains(&module) {
+            probed_names(module, public)?
+        } else {
+            census.next().ok_or("the census is too short")?.into()
+        };
+        let bound: Vec<_> = line.split(' ').collect();
         let served = serving_source(module, &bound);
         let lacking = public.iter().filter(|name| !bound.contains(name) && !served.contains(&format!("\"{name}\"")));
         let lacking: Vec<_> = lacking.copied().collect();
