@@ -2,8 +2,6 @@
 
 pub mod abi;
 mod gather;
-#[doc(hidden)]
-pub mod regex;
 
 use std::path::Path;
 use std::sync::OnceLock;

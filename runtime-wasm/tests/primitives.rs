@@ -30,7 +30,6 @@ fn primitives_are_up_to_date() {
         add_files(root, &format!("primitives/{source}"), &mut files);
     }
     files.push("src/abi.rs".to_owned());
-    add_files(root, "src/regex", &mut files);
     files.sort();
     let sources: Vec<u8> = files.iter().flat_map(|file| fs::read(root.join(file)).unwrap()).collect();
     let recorded = fs::read_to_string(root.join("primitives.sum")).unwrap();

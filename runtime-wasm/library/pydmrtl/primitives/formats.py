@@ -6,7 +6,7 @@ from ..markers import Small, fallible, pure
 @pure
 @fallible
 def regex_compile(pattern: str, flags: Small, named: str) -> bytes:
-    """A program or an error, in little-endian 32-bit words. `runtime-wasm/src/regex` describes both.
+    """A program or an error, in little-endian 32-bit words. `primitives/src/regex` describes both.
 
     `named` holds the characters of the `\\N{name}` escapes.
     """

@@ -1,13 +1,12 @@
 //! Regular expressions.
 
 mod classes;
-#[path = "../../../src/regex/mod.rs"]
 mod compiler;
 mod matcher;
 
 use compiler::{Error, Fault, Source, Workspace, program};
 
-use crate::text::{Str, unicode};
+use crate::text::Str;
 use crate::value::Value;
 use crate::{heap, memory};
 
@@ -36,7 +35,7 @@ fn report(error: &Error) -> Option<Str> {
 
 fn compile(pattern: Str, flags: u32, named: Str) -> Option<Str> {
     let (pattern, named) = (points_of(pattern)?, points_of(named)?);
-    let source = Source { pattern, flags, named, is_identifier: unicode::is_identifier, is_alpha: unicode::is_alpha };
+    let source = Source { pattern, flags, named };
     let mut work = Workspace {
         code: heap::scratch(source.likely_words())?,
         levels: filled(source.most_groups())?,

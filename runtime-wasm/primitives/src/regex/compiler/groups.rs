@@ -3,6 +3,7 @@
 use super::program::{self, op, set, word};
 use super::tokens::{END, byte_of};
 use super::{Capture, Compiler, Failed, Item, Level, Span, Step, Width, flag};
+use crate::text::unicode;
 
 /// CPython's `MAXGROUPS`.
 const MOST_GROUPS: u32 = (1 << 30) - 1;
@@ -136,7 +137,7 @@ impl Compiler<'_> {
             let is_valid = match point {
                 0x30..=0x39 => index != 0,
                 ..0x80 => point == u32::from(b'_') || byte_of(point).is_ascii_alphabetic(),
-                _ => !self.has(flag::BYTES) && (source.is_identifier)(point, index == 0),
+                _ => !self.has(flag::BYTES) && unicode::is_identifier(point, index == 0),
             };
             if !is_valid {
                 return Err(self.fail("bad character in group name %r", name.start));
@@ -246,10 +247,7 @@ impl Compiler<'_> {
         if flag_of(token) != 0 || others.iter().any(|&other| other == byte_of(token)) {
             return Ok(token);
         }
-        let is_letter = match token {
-            ..0x80 => byte_of(token).is_ascii_alphabetic(),
-            _ => token <= u32::from(char::MAX) && (self.source.is_alpha)(token),
-        };
+        let is_letter = token <= u32::from(char::MAX) && unicode::is_alpha(token);
         Err(self.fail(if is_letter { "unknown flag" } else { complaint }, start))
     }
 

@@ -1,5 +1,4 @@
-//! Compiles Python's regular expressions. The primitives run it for `re.compile`, and so does the compiler's
-//! evaluator, for the patterns of top-level statements. It neither allocates nor recurses.
+//! Compiles Python's regular expressions. It neither allocates nor recurses.
 
 mod groups;
 mod guards;
@@ -61,10 +60,6 @@ pub struct Source<'a> {
     pub flags: u32,
     /// The characters that the `\N{name}` escapes stand for, in order.
     pub named: &'a [u32],
-    /// Whether a character beyond ASCII can be in an identifier, given whether it is the first.
-    pub is_identifier: fn(u32, bool) -> bool,
-    /// Whether a character beyond ASCII is a letter. It only chooses between two messages.
-    pub is_alpha: fn(u32) -> bool,
 }
 
 /// `levels` and `captures` need `Source::most_groups` items each.
