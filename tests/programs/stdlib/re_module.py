@@ -73,4 +73,4 @@ print(scanner.scan("12 ab 3?x"))
 # Neither the text nor the pattern is limited by the call stack.
 print(re.fullmatch("(?:(a)|b)*c", "ab" * 50_000 + "c").span(1), re.search(r"\w+@", "a" * 3000))
 print(re.match("(" * 150 + "a" + ")" * 150, "a").lastindex, re.match("()" * 600, "").span(600))
-print(re.search("|".join([f"w{number}x" for number in range(2000)]), "a w1999x").span(), re.match("." * 99, "a" * 99).end())
+print(re.search("w0x|" * 2000 + "w1999x", "a w1999x").span(), re.match("." * 99, "a" * 99).end())

@@ -34,7 +34,9 @@ impl Runtime {
             (Type::SMALL, Const::Int(value)) => Some(value as u64),
             (Type::REAL, Const::Float(bits)) => Some(bits),
             (Type::BOOL, Const::Bool(value)) => Some(value.into()),
-            (Type::SMALL | Type::REAL | Type::BOOL, _) => None,
+            (Type::STR | Type::BYTES, Const::Str(_) | Const::Bytes(_)) => instance.put(heap, arg),
+            // Inference also offers constants from paths that never run.
+            (Type::SMALL | Type::REAL | Type::BOOL | Type::STR | Type::BYTES, _) => None,
             (_, Const::Obj(object)) if matches!(parameter, Annotation::Holds(..)) => {
                 instance.put_items(heap, &heap.objects[object])
             }
@@ -73,7 +75,7 @@ impl Instance {
 
     /// `count` little-endian numbers of `width` bytes.
     fn read(&self, address: u32, width: usize, count: usize) -> Option<impl Iterator<Item = u64>> {
-        let bytes = self.memory.get(address as usize..)?.get(..width.checked_mul(count)?)?;
+        let bytes = self.memory.get(address as usize..)?.get(..width.checked_mul(count)?).filter(|_| width != 0)?;
         Some(bytes.chunks(width).map(|chunk| chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))))
     }
 
