@@ -10,6 +10,8 @@ MONTH_NAMES = (
 EPOCH_ORDINAL = 719_163
 LAST_ORDINAL = 3_652_059
 
+_PAIRS = "".join([tens + units for tens in "0123456789" for units in "0123456789"])
+
 
 def is_leap(year: int) -> bool:
     return year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
@@ -71,4 +73,6 @@ def check_date(year: int, month: int, day: int) -> None:
 
 def padded(number: int, width: int) -> str:
     """Like `%0*d` for a number that is not negative, but links no formatting code."""
+    if width == 2 and number < 100:
+        return _PAIRS[number * 2 : number * 2 + 2]
     return str(number).rjust(width, "0")

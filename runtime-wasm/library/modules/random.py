@@ -1,5 +1,8 @@
 """Random numbers. Each method draws from the generator exactly as CPython's does, so seeds carry over."""
 
+# The checker knows only the public names of CPython's own modules.
+# mypy: disable-error-code="attr-defined"
+
 import _random
 import math
 from typing import Any, NoReturn

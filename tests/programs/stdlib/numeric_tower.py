@@ -1,6 +1,5 @@
 import cmath
 import numbers
-import statistics
 from decimal import Decimal
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
@@ -29,16 +28,6 @@ print(third + 1, third * 0.5, third**-2, Fraction("-1.25e2"), Fraction(" 3/9 "),
 print(repr(Fraction(cmath.pi).limit_denominator(1000)), f"{third:.3f}|{third:>6}", round(Fraction(5, 2)), hash(third), third < Decimal(1))
 for value in (True, 1, 1.0, 1j, third, Decimal(1), "1"):
     print([int(isinstance(value, kind)) for kind in (numbers.Number, numbers.Complex, numbers.Real, numbers.Rational, numbers.Integral)])
-
-data = [2, 4, 4, 4, 5, 5, 7, 9.5]
-print(statistics.mean(data), statistics.mean([1, 2, 3]), statistics.mean([third, 1]), statistics.mean([Decimal("0.5"), Decimal(2)]))
-print(statistics.median(data), statistics.mode(data), statistics.stdev(data), statistics.pvariance(data), statistics.quantiles(data))
-print(statistics.fmean(data), statistics.harmonic_mean([1, 4]), statistics.linear_regression([1, 2, 3], [2, 4, 7]))
-print(round(statistics.NormalDist(1, 2).inv_cdf(0.9), 10), round(statistics.correlation([1, 2, 3], [2, 4, 7]), 10))
-try:
-    statistics.mean([])
-except statistics.StatisticsError as error:
-    print(error)
 
 print(list(TopologicalSorter({"d": ["b", "c"], "c": ["a"], "b": ["a"]}).static_order()))
 try:

@@ -51,6 +51,8 @@ for value in values:
         # From protocol 4, CPython shares a module's name only if it is the same object.
         is_comparable = protocol < 4 or value is values[0] or value is values[2]
         print(is_comparable and (data if protocol == 5 else (len(data), sum(data))), repr(pickle.loads(data)) == repr(value))
+moment = datetime.datetime(2020, 1, 2, 3, fold=1, tzinfo=datetime.timezone(datetime.timedelta(hours=1), "A"))
+print(pickle.loads(pickle.dumps([moment, moment.timetz(), datetime.UTC, moment - moment])))
 large = [list(range(1001)), "x" * 70000, dict.fromkeys(range(20000)), set(range(1000)), bytearray(b"ab")]
 file = io.BytesIO()
 pickle.dump(large, file)

@@ -37,6 +37,15 @@ def _number(code: str, ordinal: int, of_day: int) -> tuple[int, int, str]:
     return before + 1, 3 if code == "j" else 0, "0"
 
 
+def _common_field(code: str, year: int, month: int, day: int, of_day: int) -> int:
+    """A short cut for most formats; -1 for any other directive."""
+    if code == "Y" or code == "m" or code == "d":
+        return year if code == "Y" else month if code == "m" else day
+    if code == "M" or code == "S":
+        return of_day // (MINUTE if code == "M" else SECOND) % 60
+    return of_day // HOUR if code == "H" else -1
+
+
 def _expansion(code: str) -> str:
     if code in "Dx":
         return "%m/%d/%y"
@@ -74,11 +83,16 @@ def _directive(code: str, flags: str, width: int, ordinal: int, of_day: int) -> 
 
 def format_time(format: Any, ordinal: int, of_day: int, zone: Any, moment: Any) -> str:
     template = str_parameter(format, "strftime() argument 1")
+    year, month, day = from_ordinal(ordinal)
     parts = []
     done = 0
     while 0 <= (start := template.find("%", done)) < len(template) - 1:
         parts.append(template[done:start])
         place = start + 1
+        if (common := _common_field(template[place], year, month, day, of_day)) >= 0:
+            parts.append(padded(common, 4 if template[place] == "Y" else 2))
+            done = place + 1
+            continue
         while place < len(template) and template[place] in "-_0^#":
             place += 1
         flags = template[start + 1 : place]

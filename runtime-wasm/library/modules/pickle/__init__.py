@@ -3,7 +3,7 @@
 from typing import Any
 
 from ._format import *  # noqa: F403
-from ._format import PickleError, PicklingError, UnpicklingError
+from ._format import DEFAULT_PROTOCOL, HIGHEST_PROTOCOL, PickleError, PicklingError, UnpicklingError
 from ._reading import Unpickler, read_pickle
 from ._writing import Pickler, make_pickle
 

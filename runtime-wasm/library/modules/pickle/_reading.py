@@ -1,5 +1,8 @@
 """Reading pickles: a stack machine."""
 
+# The checker knows only the public names of CPython's own modules.
+# mypy: disable-error-code="attr-defined"
+
 from typing import Any, NoReturn
 
 from pydmrtl.buffers import buffer_bytes

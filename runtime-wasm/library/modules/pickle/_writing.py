@@ -1,5 +1,8 @@
 """Writing pickles, with the choices of CPython's C version."""
 
+# The checker knows only the public names of CPython's own modules.
+# mypy: disable-error-code="attr-defined, arg-type"
+
 import copyreg
 from typing import Any, NoReturn
 
