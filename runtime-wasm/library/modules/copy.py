@@ -3,6 +3,7 @@
 from typing import Any
 
 from pydmrtl.attributes import get_attr_or_unbound
+from pydmrtl.classes import is_native_class
 from pydmrtl.copying import copy_slots, for_its_class
 from pydmrtl.errors import type_error, type_name
 from pydmrtl.functions import Code, Method
@@ -116,6 +117,9 @@ def _deep_copy(x: Any, memo: Any) -> Any:
 
 
 def _rebuild(x: Any, memo: Any, convert: Any) -> Any:
+    if is_native_class(type_of(x)) and type_lookup(type_of(x), "_duplicate") is not UNBOUND:
+        # The library's own values skip the reduction, whose calls inference cannot follow.
+        return x._duplicate(convert)
     reduction = x.__reduce_ex__(4)
     if is_instance(reduction, str):
         return x

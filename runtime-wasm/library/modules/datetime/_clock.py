@@ -195,6 +195,9 @@ class time:
     def __reduce__(self) -> Any:
         return time.__reduce_ex__(self, 2)
 
+    def _duplicate(self, convert: Any) -> Any:
+        return self.replace(tzinfo=convert(self._zone))
+
     def __hash__(self) -> int:
         offset = zone_offset(self._zone, None)
         return hash((self._of_day if offset is None else self._of_day - offset._span,))

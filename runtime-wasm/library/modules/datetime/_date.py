@@ -230,6 +230,9 @@ class date:
     def __reduce__(self) -> Any:
         return type(self), (self._packed.to_bytes(4),)
 
+    def _duplicate(self, convert: Any) -> Any:
+        return self.replace()
+
     def __hash__(self) -> int:
         return self._packed * 2_654_435_761 >> 8
 

@@ -118,6 +118,9 @@ class timedelta:
     def __reduce__(self) -> Any:
         return type(self), self._parts()
 
+    def _duplicate(self, convert: Any) -> Any:
+        return new_delta(self._span)
+
     def __hash__(self) -> int:
         return hash(self._parts())
 

@@ -303,6 +303,9 @@ class datetime(_date.date):
     def __reduce__(self) -> Any:
         return datetime.__reduce_ex__(self, 2)
 
+    def _duplicate(self, convert: Any) -> Any:
+        return self.replace(tzinfo=convert(self._zone))
+
     def __hash__(self) -> int:
         offset = _offset_with_fold(self, 0)
         return hash((self._since_year_one() - (0 if offset is None else offset._span),))

@@ -157,6 +157,9 @@ class timezone(tzinfo):
             return self._name
         return "UTC" + offset_text(self._offset, ":") if self._offset._span else "UTC"
 
+    def _duplicate(self, convert: Any) -> Any:
+        return self if self is UTC else _new_timezone(self._offset, self._name)
+
     def __hash__(self) -> int:
         return hash(self._offset)
 
