@@ -9,32 +9,24 @@ use libtest_mimic::Trial;
 
 use crate::harness::{Outcome, Scratch, Verdict, python_files, stdin_from};
 
-#[derive(Clone, Copy)]
-enum Route {
-    Direct(&'static [&'static str]),
-    /// Saves the text of this stage, and runs that.
-    Through(&'static str),
-}
-
-const ROUTES: &[(&str, Route)] = &[
-    ("O0", Route::Direct(&["-O0"])),
-    ("O2", Route::Direct(&["-O2"])),
-    ("O0-stress", Route::Direct(&["-O0", "--gc-stress"])),
-    ("O2-stress", Route::Direct(&["-O2", "--gc-stress"])),
-    ("parsed", Route::Through("parsed")),
-    ("linked", Route::Through("linked")),
-    ("optimized", Route::Through("optimized")),
-    ("lowered", Route::Through("lowered")),
-];
+const STAGES: [&str; 4] = ["parsed", "linked", "optimized", "lowered"];
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     for (group, folder) in [("programs", "tests/programs"), ("examples", "examples")] {
         for (name, path) in python_files(folder).into_iter().filter(|(name, path)| !is_imported(name, path)) {
-            // Unoptimised code polls at nearly every call, and the examples are sized to do real work.
-            for &(label, route) in ROUTES.iter().filter(|route| group != "examples" || route.0 != "O0-stress") {
+            // Unoptimised code polls at nearly every call, and each collection marks all the static objects
+            // of the library. The examples are sized to do real work.
+            let is_large = name.starts_with("stdlib");
+            let stresses = !is_large && group != "examples";
+            let mut add = |label: &str, check: Box<dyn FnOnce(&Path) -> Verdict + Send>| {
                 let path = path.clone();
-                trials.push(Trial::test(format!("{group}::{name}::{label}"), move || check(&path, route)));
+                trials.push(Trial::test(format!("{group}::{name}::{label}"), move || check(&path)));
+            };
+            add("O0", Box::new(move |program| built(program, "-O0", stresses)));
+            add("O2", Box::new(|program| built(program, "-O2", true)));
+            if !is_large {
+                add("stages", Box::new(through_stages));
             }
         }
     }
@@ -46,20 +38,33 @@ fn is_imported(name: &str, path: &Path) -> bool {
     !path.with_extension("out").exists() && folders.any(|folder| folder.join("main.out").exists())
 }
 
-fn check(program: &Path, route: Route) -> Verdict {
+fn built(program: &Path, level: &str, stresses: bool) -> Verdict {
+    let scratch = Scratch::new(&[])?;
+    Outcome::of(scratch.pydm_wasm().args(["build", level, "-o", "built.wasm"]).arg(program))?.exits(0)?;
+    let module = scratch.path("built.wasm");
+    // With `-O0`, `run` makes native code quickly, which suits a module that runs for a moment.
+    check(program, &module, &[level])?;
+    if stresses { check(program, &module, &["-O0", "--gc-stress"]) } else { Ok(()) }
+}
+
+/// Makes each stage from the saved text of the one before.
+fn through_stages(program: &Path) -> Verdict {
+    let scratch = Scratch::new(&[])?;
+    let mut input = program.to_path_buf();
+    for stage in STAGES {
+        let saved = scratch.path(&format!("{stage}.mlir"));
+        Outcome::of(scratch.pydm_wasm().args(["build", "--emit", stage, "-o"]).arg(&saved).arg(&input))?.exits(0)?;
+        input = saved;
+    }
+    check(program, &input, &["-O0"])
+}
+
+fn check(program: &Path, runnable: &Path, flags: &[&str]) -> Verdict {
     let expected = program.with_extension("out");
     let expected = fs::read_to_string(&expected).map_err(|error| format!("{}: {error}", expected.display()))?;
     let scratch = Scratch::new(&[])?;
     let mut run = scratch.pydm_wasm();
-    run.args(["run", "--timeout", "120", "--dir", "."]).stdin(stdin_from(&program.with_extension("in")));
-    match route {
-        Route::Direct(flags) => run.args(flags).arg(program),
-        Route::Through(stage) => {
-            let build = ["build", "--emit", stage, "-o", "saved.mlir"];
-            Outcome::of(scratch.pydm_wasm().args(build).arg(program))?.exits(0)?;
-            run.arg("saved.mlir")
-        }
-    };
-    Outcome::of(&mut run)?.exits(0)?.prints(&expected)?;
+    run.args(["run", "--timeout", "120", "--dir", "."]).args(flags).arg(runnable);
+    Outcome::of(run.stdin(stdin_from(&program.with_extension("in"))))?.exits(0)?.prints(&expected)?;
     Ok(())
 }

@@ -120,7 +120,7 @@ impl Machine<'_> {
         use Const::{Int, Str};
         let heap = &self.module.heap;
         match (name, args) {
-            ("type_changed" | "trace_set", _) => {}
+            ("type_changed" | "trace_set" | crate::link::KEEP, _) => {}
             ("take_failure", _) => return Ok(Some(Int(0))),
             ("trace_take", _) => return Ok(Some(Const::Bytes(self.module.heap.intern("")))),
             ("list_extend", &[target, source, Int(start), Int(stop)]) => {

@@ -38,11 +38,11 @@ use crate::passes::refine;
 
 /// Callees are analysed as they are met, down to this depth; deeper ones wait on the queue.
 const MAX_NESTING: usize = 120;
-/// About a second, and ten times what a very polymorphic program needs.
-const BASE_WORK: usize = 60_000_000;
+/// A quarter of a second. Programs that need more come out no smaller than with unknown values.
+const BASE_WORK: usize = 16_000_000;
 /// With `Precision::Bounded`, a set that is larger is unknown.
 const MAX_KNOWN_WIDTH: usize = 40;
-const WORK_PER_INSTRUCTION: usize = 4_000;
+const WORK_PER_INSTRUCTION: usize = 3_000;
 
 /// A clone of a function.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -178,7 +178,7 @@ pub fn run(module: &mut Module, known: Known, precision: Precision, assumed: &[(
     let add = module.find(&format!("{CORE_PREFIX}apply_binary_add"));
     let (load_global, tests) = (module.find(&format!("{CORE_PREFIX}load_global")), refine::Tests::new(module));
     let own = module.funcs.values().filter(|function| !function.traits.library).flat_map(Function::insts);
-    let budget = BASE_WORK + WORK_PER_INSTRUCTION * own.count();
+    let budget = (BASE_WORK + WORK_PER_INSTRUCTION * own.count()) * if precision == Precision::Full { 1 } else { 4 };
     let mut store = Store::new(
         std::mem::take(&mut module.heap),
         known,

@@ -100,6 +100,10 @@ impl<'a> Writer<'a> {
         }
         self.function.results = vec![self.returned(self.spec)];
         self.function.traits = Traits { split: 0, keyed: 0, fresh: false, shared: false, ..traits.clone() };
+        // Nothing folds in such a clone, so it is inlined only where its size allows.
+        if traits.inline == Inline::Always && spec.params.iter().any(Ty::is_unknown) {
+            self.function.traits.inline = Inline::Auto;
+        }
         if spec.role == Role::Body {
             self.write_body();
             return self.function;

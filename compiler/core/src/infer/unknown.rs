@@ -15,8 +15,7 @@ use crate::ir::{Const, FuncId, Inst, Kinds, Op, Type, Value};
 
 /// Everything that a value of this type can be.
 fn anything(ty: Type) -> Ty {
-    let objects = Kinds::TUPLE | Kinds::LIST | Kinds::DICT | Kinds::OTHER;
-    if ty.kinds().intersects(objects) { Ty::unknown(ty.kinds().intersects(Kinds::UNBOUND)) } else { of_type(ty) }
+    if ty.kinds().intersects(Kinds::OBJECTS) { Ty::unknown(ty.kinds().intersects(Kinds::UNBOUND)) } else { of_type(ty) }
 }
 
 impl Inference<'_> {

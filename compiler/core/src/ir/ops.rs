@@ -535,3 +535,11 @@ ops! {
         VariantListSet = "iree.list.set" None (Variant, I32, Variant) -> () [WRITES];
     }
 }
+
+impl Op {
+    /// Whether it leaves the function, which makes an engine spill its registers.
+    pub fn is_call(self) -> bool {
+        use Op::*;
+        matches!(self, Call | Invoke | InvokeMethod | InvokeUnpacked | GeneratorResume | Yield | Runtime)
+    }
+}

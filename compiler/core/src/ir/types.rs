@@ -23,6 +23,8 @@ impl Kinds {
     /// An instance of any other class.
     pub const OTHER: Self = Self(1 << 11);
     pub const INT: Self = Self(Self::SMALL.0 | Self::BIG.0);
+    /// What has an identity.
+    pub const OBJECTS: Self = Self(Self::TUPLE.0 | Self::LIST.0 | Self::DICT.0 | Self::OTHER.0);
     pub const ANY: Self = Self((1 << 12) - 1);
 
     pub fn intersects(self, other: Self) -> bool {

@@ -4,6 +4,7 @@
 
 mod dynamic;
 mod exports;
+mod lifetimes;
 mod modules;
 mod names;
 mod reach;
@@ -15,6 +16,7 @@ use indexmap::IndexMap;
 use pydm_wasm_runtime::abi::class;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+pub use self::lifetimes::KEEP;
 use crate::Diagnostic;
 use crate::eval::{Environment, Evaluator, Stop};
 use crate::front::{self, Library};
@@ -70,6 +72,7 @@ pub fn link(mut module: Module, mut library: Library, strict: bool) -> Result<Mo
         assigned,
     };
     watched::switch_on(&mut linker, &mut module);
+    lifetimes::extend(&mut module);
     let units = std::mem::take(&mut module.units);
     for unit in &units {
         linker.add_module(&mut module, unit, true);

@@ -60,6 +60,8 @@ struct Context {
     collect: Text,
     /// Shadow-stack bytes that no function charges to the stack budget.
     shadow_slack: u32,
+    /// The program can see objects die, so no stale root may keep one alive.
+    clears_roots: bool,
 }
 
 pub fn lower(mut module: Module, strip: bool) -> Result<Module, Diagnostic> {
@@ -67,7 +69,9 @@ pub fn lower(mut module: Module, strip: bool) -> Result<Module, Diagnostic> {
     let plan = Plan::new(&sources, &mut module)?;
     let mut data = Data::new(&module.heap, &plan, strip);
     data.names_functions |= call_stack::calls_primitive(&sources, module.heap.intern("trace_function"));
+    let finder = module.heap.intern("find_unreachable");
     let mut cx = Context {
+        clears_roots: sources.values().flat_map(Function::insts).any(|inst| inst.name() == Some(finder)),
         observers: Observers::find(&sources, &mut module.heap),
         collect: module.heap.intern("collect"),
         module,

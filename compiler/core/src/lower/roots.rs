@@ -100,7 +100,7 @@ pub fn run(cx: &mut Context, draft: &mut Draft) -> u32 {
         bytes = bytes.max(offsets[value] + 8);
     }
 
-    let whole = shape.should_move_top_once(cx, &points);
+    let whole = !cx.clears_roots && shape.should_move_top_once(cx, &points);
     Builder::edit(cx, &mut draft.function, |b| Writer { b, offsets, base: None }.write(points, bytes, whole));
     bytes
 }
@@ -248,6 +248,12 @@ impl Writer<'_, '_> {
     fn call(&mut self, mut inst: Inst, point: &Point) {
         self.store(point);
         let bytes = point.bytes();
+        for slot in (0..bytes / 8).filter(|slot| point.used[*slot as usize / 64] >> (slot % 64) & 1 == 0) {
+            if self.b.cx.clears_roots {
+                let (base, nothing) = (self.base(), self.b.word(0));
+                self.b.store(base, slot * 8, nothing);
+            }
+        }
         if is_collect(self.b.cx, &inst) {
             let base = self.base();
             inst.args = [self.b.with(Op::AddI, base, bytes.into())][..].into();

@@ -6,10 +6,14 @@ mod dead;
 mod definitions;
 mod fold;
 mod inline;
+mod loads;
+mod memory;
 mod narrow;
+mod peel;
 pub mod prune;
 mod ranges;
 pub mod refine;
+mod results;
 mod scalars;
 mod simplify;
 mod speculate;
@@ -64,11 +68,14 @@ const PIPELINE: &[Pass] = &[
     Pass { name: "specialize", run: Run::Gate(specialize), is_optional: true },
     optional("inline", inline_all),
     optional("twins", |module, _| calls::merge_twins(module)),
-    optional("ranges", |module, _| ranges::run(module)), // Inlining exposes the loop counters.
+    optional("loads", |module, known| reuse_loads(module, known, false)), // An index check then sees the loop's length.
+    optional("ranges", |module, _| ranges::run(module)),                  // Inlining exposes the loop counters.
     optional("simplify", simplify_all),
-    optional("speculate", |module, _| speculate::run(module)), // Only what `ranges` could not prove is left.
+    optional("peel", |module, known| reuse_loads(module, known, true)), // `ranges` has removed the negative indices.
+    optional("speculate", |module, _| speculate::run(module)),          // Only what `ranges` could not prove is left.
     optional("tidy", simplify_all),
     optional("recheck", |module, _| ranges::run(module)), // Small operands bound more results.
+    optional("results", |module, _| results::run(module)),
     optional("finish", simplify_all),
     optional("late-twins", |module, _| calls::merge_twins(module)),
 ];
@@ -191,6 +198,27 @@ fn inline_all(module: &mut Module, known: Known) {
         }
     }
     prune::run(module);
+}
+
+fn reuse_loads(module: &mut Module, known: Known, peels: bool) {
+    let ((context, components), memory) = (context(module, known), memory::Memory::new(module));
+    for func in components.into_iter().flatten() {
+        module.edit(func, |function, module| {
+            if peels {
+                if function.traits.library || !peel::run(function, module, &memory) {
+                    return;
+                }
+                simplify::run(function, module, &context);
+            }
+            // An index that is computed from a load becomes a repeat only after that load has.
+            for _ in 0..if peels { 3 } else { 1 } {
+                if !loads::run(function, module, &memory) {
+                    break;
+                }
+                simplify::run(function, module, &context);
+            }
+        });
+    }
 }
 
 fn simplify_all(module: &mut Module, known: Known) {

@@ -69,18 +69,6 @@ fn is_worth(function: &Function, blocks: &[BlockId]) -> bool {
     let hot = || {
         blocks.iter().map(|&block| &function.blocks[block]).filter(|block| !block.cold).flat_map(|block| &block.insts)
     };
-    let is_call = |op| {
-        matches!(
-            op,
-            Op::Call
-                | Op::Invoke
-                | Op::InvokeMethod
-                | Op::InvokeUnpacked
-                | Op::GeneratorResume
-                | Op::Yield
-                | Op::Runtime
-        )
-    };
     let is_big = |&arg: &Value| function.values[arg] == Type::Py(Kinds::BIG);
     let has_slow_path = |inst: &Inst| {
         may_overflow(function, inst)
@@ -89,7 +77,7 @@ fn is_worth(function: &Function, blocks: &[BlockId]) -> bool {
     function.blocks[blocks[0]].insts.first().is_some_and(|inst| inst.op == Op::Poll)
         && blocks.iter().map(|&block| function.blocks[block].insts.len()).sum::<usize>() <= MAX_LOOP
         && hot().any(has_slow_path)
-        && !hot().any(|inst| is_call(inst.op) || inst.args.iter().any(is_big))
+        && !hot().any(|inst| inst.op.is_call() || inst.args.iter().any(is_big))
 }
 
 /// The ints that the copy keeps small: those of arithmetic and comparisons, and all that merge into them.
