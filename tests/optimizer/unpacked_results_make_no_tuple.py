@@ -8,4 +8,4 @@ def pair(n):
 first, second = pair(len(input()))
 print(first + second)
 
-# expect optimized: (exception_result, real, real)
+# expect optimized: (!iree_pydm.exception_result, !iree_pydm.real, !iree_pydm.real)

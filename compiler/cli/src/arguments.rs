@@ -29,6 +29,8 @@ pub enum Command {
     Run(Run),
     /// Report what is invalid or unsupported in programs, without building them
     Check(Check),
+    /// Show a program with its inferred types, what was proved on each line, and what stays dynamic
+    Explain(Explain),
     /// Show the licences of pydm-wasm and of the CPython files that it embeds
     Licenses,
 }
@@ -76,6 +78,14 @@ pub struct Run {
     pub gc_stress: bool,
     /// The rest of sys.argv; put -- before them if one starts with a dash
     pub args: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// A .py file
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub search: Search,
 }
 
 #[derive(Args)]

@@ -5,6 +5,7 @@
 mod arguments;
 mod check;
 mod environment;
+mod explain;
 mod failure;
 mod files;
 mod grants;
@@ -50,6 +51,7 @@ fn main() -> ExitCode {
         Command::Build(command) => supervise(None, move || build(&command)),
         Command::Run(command) => supervise(command.timeout, move || run(&command)),
         Command::Check(command) => supervise(None, move || Ok(check::check(&command))),
+        Command::Explain(command) => supervise(None, move || explain::explain(&command)),
         Command::Licenses => supervise(None, show_licenses),
     })
 }

@@ -4,6 +4,8 @@
 //! # expect STAGE: text that must appear
 //! # reject STAGE: text that must not
 //! ```
+//!
+//! With `explain` for the stage, the text is looked for among the remarks on the comment's own line.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -45,10 +47,17 @@ fn check(path: &Path) -> Verdict {
     let scratch = Scratch::new(&[("program.py", &code)])?;
     let mut complaints = Vec::new();
     for (stage, assertions) in stages {
-        let output = scratch.run(&format!("build program.py --emit {stage}"))?.exits(0)?.stdout;
+        let command =
+            if stage == "explain" { "explain program.py".into() } else { format!("build program.py --emit {stage}") };
+        let output = scratch.run(&command)?.exits(0)?.stdout;
         for Assertion { line, wanted, text } in assertions {
             let place = format!("{}:{line}", path.display());
-            match (wanted, output.lines().find(|emitted| emitted.contains(text))) {
+            let mut lines: Vec<&str> = output.lines().collect();
+            if stage == "explain" {
+                let after = lines.into_iter().skip_while(|shown| !shown.starts_with(&format!("{line:>5} |"))).skip(1);
+                lines = after.take_while(|shown| shown.starts_with("      |")).collect();
+            }
+            match (wanted, lines.into_iter().find(|emitted| emitted.contains(text))) {
                 (true, None) => complaints.push(format!("{place}: `{stage}` lacks `{text}`")),
                 (false, Some(emitted)) => complaints.push(format!("{place}: `{stage}` has `{text}` in\n{emitted}")),
                 _ => {}
