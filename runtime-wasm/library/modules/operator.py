@@ -5,11 +5,14 @@ from typing import Any
 from pydmrtl.arithmetic import builtin_abs
 from pydmrtl.calls import call_special, has_special
 from pydmrtl.errors import type_name
-from pydmrtl.intrinsics import UNBOUND
+from pydmrtl.intrinsics import UNBOUND, has_type, int_add, int_lt, text_len
 from pydmrtl.ints import as_int, to_index
 from pydmrtl.iterators import count_in_iterable, search_iterable
+from pydmrtl.markers import keyed
 from pydmrtl.operators import object_as_bool
+from pydmrtl.primitives.text import str_find, str_isidentifier, str_slice
 from pydmrtl.sequences import join_reprs, to_ssize
+from pydmrtl.strings import as_str
 
 __native__ = True
 
@@ -277,10 +280,17 @@ def length_hint(obj: Any, default: Any = 0, /) -> int:
     return as_int(hint)
 
 
+@keyed("path")
 def _follow(obj: Any, path: str) -> Any:
-    for name in path.split("."):
-        obj = getattr(obj, name)
-    return obj
+    """Each step folds for a constant, so that inference sees which attributes are read."""
+    if not has_type(path, str):
+        return _follow(obj, as_str(path))
+    if str_isidentifier(path):
+        return getattr(obj, path)
+    dot = str_find(path, ".", 0, text_len(path))
+    if int_lt(dot, 0):
+        return getattr(obj, path)
+    return _follow(getattr(obj, str_slice(path, 0, dot)), str_slice(path, int_add(dot, 1), text_len(path)))
 
 
 class attrgetter:
@@ -296,9 +306,11 @@ class attrgetter:
 
     def __call__(self, obj: Any, /) -> Any:
         paths = self._paths
-        if len(paths) > 1:
-            return tuple([_follow(obj, path) for path in paths])
-        return _follow(obj, paths[0]) if "." in paths[0] else getattr(obj, paths[0])
+        if len(paths) == 1:
+            return _follow(obj, paths[0])
+        if len(paths) == 2:
+            return _follow(obj, paths[0]), _follow(obj, paths[1])
+        return tuple([_follow(obj, path) for path in paths])
 
     def __repr__(self) -> str:
         return f"operator.attrgetter({join_reprs(self._paths)})"

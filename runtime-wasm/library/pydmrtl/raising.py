@@ -24,7 +24,7 @@ from .intrinsics import (
     type_lookup,
     type_of,
 )
-from .markers import Small, builtin, getter, inline, keyed, outline, split
+from .markers import Small, builtin, getter, inline, keyed, outline, shared, split
 from .primitives.system import take_failure, trace_set, trace_take
 from .strings import to_repr, to_str
 from .tuples import to_tuple
@@ -205,6 +205,7 @@ def chain_to_handled(exception: Any) -> None:
 
 
 @outline
+@shared
 def break_context_cycle(link: Any, exception: Any) -> None:
     slow, advance = link, False
     while (following := link._context) is not None:

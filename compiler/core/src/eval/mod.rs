@@ -209,22 +209,28 @@ impl Machine<'_> {
     }
 
     fn execute(&mut self, frame: &mut Frame) -> Run<Exit> {
-        let function = frame.function.clone();
+        let (function, mut args) = (frame.function.clone(), Args::new());
         loop {
             let block = &function.blocks[frame.block];
             self.spend(block.insts.len() + 1)?;
             let mut raised = false;
             while let Some(inst) = block.insts.get(frame.next) {
                 frame.next += 1;
-                let args: Args = inst.args.iter().map(|arg| frame.values[arg.index()]).collect();
-                let result = match inst.op {
-                    Op::Yield => return Ok(Exit::Yield(args[0])),
-                    Op::StoreVar => {
-                        frame.values[inst.args[0].index()] = args[1];
-                        continue;
-                    }
-                    _ => self.step(inst, &args),
+                let arg = |index: usize| frame.values[inst.args[index].index()];
+                let (target, copied) = match inst.op {
+                    Op::Yield => return Ok(Exit::Yield(arg(0))),
+                    Op::StoreVar => (inst.args.first(), Some(arg(1))),
+                    Op::LoadVar | Op::Box | Op::Cast | Op::Refine => (inst.results.first(), Some(arg(0))),
+                    Op::AllocVar => (inst.results.first(), Some(Const::Unbound)),
+                    _ => (inst.results.first(), inst.constant()),
                 };
+                if let Some((target, value)) = target.zip(copied) {
+                    frame.values[target.index()] = value;
+                    continue;
+                }
+                args.clear();
+                args.extend((0..inst.args.len()).map(arg));
+                let result = self.step(inst, &args);
                 match (result, &block.term) {
                     (Ok(value), _) => inst.results.iter().for_each(|result| frame.values[result.index()] = value),
                     (Err(Stop::Raised), Term::Try(_)) => raised = true,
@@ -252,12 +258,7 @@ impl Machine<'_> {
     }
 
     fn step(&mut self, inst: &Inst, args: &[Const]) -> Run<Const> {
-        if let Some(value) = inst.constant() {
-            return Ok(value);
-        }
         let outcome = match (inst.op, inst.func()) {
-            (Op::AllocVar, _) => Some(Const::Unbound),
-            (Op::LoadVar | Op::Box | Op::Cast | Op::Refine, _) => Some(args[0]),
             (Op::Poll | Op::ObserveOrder, _) => Some(Const::None),
             (Op::OrderObserved, _) => Some(Const::Bool(true)),
             (Op::IsConstant, _) => Some(Const::Bool(false)),

@@ -115,13 +115,15 @@ impl Inference<'_> {
     }
 
     /// Were calls of many things to share a clone, each callee would see the arguments of all of them.
-    fn needs_own_clone(&self, callee: &Ty) -> bool {
+    fn needs_own_clone(&self, callee: &Ty, count: usize) -> bool {
         // The same goes for the names that are given to `getattr`.
         let takes_name = |(shape, _)| match self.store.shape(shape).form {
             Form::Identity(object) if self.store.code_of(shape).is_some() => {
                 let body = self.store.heap.body(Const::Obj(object));
                 body.is_some_and(|body| self.functions[body].traits.keyed != 0)
             }
+            // And for the encoding in `str(data, "ascii")`.
+            Form::Identity(object) => count > 1 && [self.store.known.str, self.store.known.bytes].contains(&object),
             _ => false,
         };
         callee.atoms().len() > MAX_WIDTH || callee.objects().any(takes_name) || self.makes_container(callee)
@@ -193,8 +195,9 @@ impl Inference<'_> {
             args.iter().for_each(|arg| self.store.escape(arg));
             return self.generic(func);
         }
-        let constructs =
-            |&place: &Place| self.specs[place.0].origin.or(self.needs_own_clone(args.first()?).then_some(place));
+        let constructs = |&place: &Place| {
+            self.specs[place.0].origin.or(self.needs_own_clone(args.first()?, args.len() - 1).then_some(place))
+        };
         let mut origin = place.as_ref().filter(|_| traits.fresh).and_then(constructs);
         let caller = place.map(|place| &self.specs[place.0]).filter(|caller| self.functions[caller.func].traits.fresh);
         let chain = caller

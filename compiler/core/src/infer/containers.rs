@@ -280,12 +280,26 @@ impl Inference<'_> {
                 }
                 Some(joined)
             }
-            (name, _) => {
-                let values: Vec<Const> = args.iter().map(|arg| arg.scalar()).collect::<Option<_>>()?;
-                let folded = fold::primitive(&mut self.store.heap, name, &values);
-                Some(Atom::Const(folded.or_else(|| self.interpret_primitive(primitive, values))?).into())
-            }
+            _ => self.fold_primitive(primitive, args),
         }
+    }
+
+    /// The results for constant arguments, of which one may be a set of them.
+    fn fold_primitive(&mut self, primitive: &'static Primitive, args: &[&Ty]) -> Option<Ty> {
+        let varying = args.iter().position(|arg| arg.scalar().is_none());
+        let choices = varying.map_or(&[Atom::NONE][..], |index| args[index].atoms());
+        let mut results = Ty::default();
+        for &choice in choices {
+            let Atom::Const(choice) = choice else { return None };
+            let value = |(index, arg): (usize, &&Ty)| {
+                if Some(index) == varying { choice.as_str().map(Const::Str) } else { arg.scalar() }
+            };
+            let values: Vec<Const> = args.iter().enumerate().map(value).collect::<Option<_>>()?;
+            let folded = fold::primitive(&mut self.store.heap, &primitive.name, &values);
+            let folded = folded.or_else(|| self.interpret_primitive(primitive, values))?;
+            self.store.add(&mut results, Atom::Const(folded));
+        }
+        Some(results).filter(|results| !results.is_empty())
     }
 
     fn interpret_primitive(&mut self, primitive: &'static Primitive, args: Vec<Const>) -> Option<Const> {

@@ -7,7 +7,7 @@ use pydm_wasm_runtime::abi::{class, function};
 
 use super::lattice::{Atom, Class, Form, Site, Ty};
 use super::store::{Key, Store};
-use crate::ir::classes::Known;
+use crate::ir::classes::{Known, module_word};
 use crate::ir::{Const, Heap, ObjId, Object};
 
 /// What is still to be done about escapes.
@@ -20,6 +20,11 @@ pub struct Escapes {
     pub codes: Vec<ObjId>,
     /// The static objects that no program can change.
     fixed: EntitySet<ObjId>,
+    /// The dict behind `sys.modules`, and the cells of the modules in it whose variables nothing assigns through it.
+    module_table: Option<ObjId>,
+    shielded: EntitySet<ObjId>,
+    /// Objects that unknown code may read, but whose parts keep their types.
+    pub readable: EntitySet<ObjId>,
 }
 
 impl Escapes {
@@ -38,7 +43,12 @@ impl Escapes {
                 }
             }
         }
-        Self { max_width, fixed, ..Self::default() }
+        let module_table = heap.labels.get("core.linked_modules").and_then(|&cell| heap.word(cell, 0).as_obj());
+        let mut shielded = EntitySet::new();
+        let labelled =
+            heap.labels.iter().filter(|(label, _)| max_width.is_some() && label.starts_with(crate::link::SHIELDED));
+        shielded.extend(labelled.map(|(_, &cells)| cells));
+        Self { max_width, fixed, module_table, shielded, ..Self::default() }
     }
 }
 
@@ -54,6 +64,29 @@ impl Store {
             self.escape(ty);
             *ty = Ty::unknown(ty.contains(Atom::UNBOUND));
         }
+    }
+
+    /// What a static object is taken to hold. A shielded module that is found by name is unknown, but does not escape.
+    pub(super) fn held(&mut self, holder: ObjId, value: Const) -> Atom {
+        let Some(module) = value.as_obj().filter(|_| self.escapes.module_table == Some(holder)) else {
+            return self.atom(value);
+        };
+        let cells = self.heap.word(module, module_word::CELLS);
+        if !cells.as_obj().is_some_and(|cells| self.escapes.shielded.contains(cells)) {
+            return self.atom(value);
+        }
+        self.escapes.readable.extend([module].into_iter().chain(cells.as_obj()));
+        let words = [module_word::BODY, module_word::STARTED].map(|index| self.heap.word(module, index));
+        for word in words.into_iter().chain([Const::Obj(self.known.cell)]) {
+            let atom = self.atom(word);
+            self.escape(&atom.into());
+        }
+        for entry in self.heap.entries(cells).to_vec() {
+            if let Atom::Obj(_, cell) = self.atom(entry.value) {
+                self.expose(cell);
+            }
+        }
+        Atom::Unknown
     }
 
     pub(super) fn let_escape(&mut self, site: Site) {

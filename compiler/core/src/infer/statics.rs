@@ -11,6 +11,7 @@ use crate::ir::{Const, FuncId, Heap, ObjId, Object, Storage};
 pub(super) fn trim(store: Store, reads: &FxHashSet<(Site, Key)>, entries: &FxHashMap<ObjId, FuncId>) -> Heap {
     let is_read =
         |object, key| store.site_of(object).is_some_and(|site| reads.contains(&(site, key)) || store.is_exposed(site));
+    let is_read = |object, key| is_read(object, key) || store.escapes.readable.contains(object);
     let trimmed = store.heap.objects.iter().map(|(id, object)| {
         let is_kept =
             |key| is_read(id, key) || matches!(key, Key::Index(_) | Key::Name(_) | Key::Other) && is_read(id, Key::All);

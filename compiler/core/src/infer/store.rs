@@ -477,7 +477,7 @@ impl Store {
             }
         };
         for (key, value) in parts {
-            let atom = self.atom(value);
+            let atom = self.held(object, value);
             self.cell(site, key).is_present = true;
             self.grow(site, key, &atom.into());
         }

@@ -23,6 +23,8 @@ use crate::front::{self, Library};
 use crate::ir::classes::{Known, module_word};
 use crate::ir::{CORE_PREFIX, Const, FuncId, Module, ObjId, Object, Op, Phase, Signature, Text, Unit};
 
+/// Starts the label of a module's variables, if they are never assigned through `sys.modules`.
+pub const SHIELDED: &str = "shielded.";
 const LIBRARY_FUEL: u64 = 20_000_000;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
@@ -74,8 +76,11 @@ pub fn link(mut module: Module, mut library: Library, strict: bool) -> Result<Mo
     watched::switch_on(&mut linker, &mut module);
     lifetimes::extend(&mut module);
     let units = std::mem::take(&mut module.units);
+    let is_shielded = !watched::may_patch_modules(&module);
     for unit in &units {
-        linker.add_module(&mut module, unit, true);
+        let object = linker.add_module(&mut module, unit, true);
+        let cells = module.heap.word(object, module_word::CELLS).as_obj().filter(|_| is_shielded);
+        module.heap.labels.extend(cells.map(|cells| (format!("{SHIELDED}{}", unit.name), cells)));
     }
     if linker.patches_builtins {
         linker.find_module(&mut module, "builtins")?;

@@ -22,6 +22,31 @@ pub(super) fn switch_on(linker: &mut Linker, module: &mut Module) {
     }
 }
 
+/// Whether the program can get at its own modules by name, to assign their variables.
+pub(super) fn may_patch_modules(module: &Module) -> bool {
+    const WAYS: [&str; 10] = [
+        "modules",
+        "importlib",
+        "__import__",
+        "inspect",
+        "mock",
+        "unittest",
+        "pytest",
+        "doctest",
+        "global_enum",
+        "_testing",
+    ];
+    let names = module
+        .funcs
+        .values()
+        .flat_map(Function::insts)
+        .filter_map(|inst| inst.name().or(inst.constant().and_then(Const::as_str)));
+    names
+        .collect::<rustc_hash::FxHashSet<_>>()
+        .into_iter()
+        .any(|name| module.heap.string(name).split('.').any(|word| WAYS.contains(&word)))
+}
+
 /// Whether the program imports `builtins`, or has a string such as `mock.patch` takes.
 fn names_builtins(module: &Module) -> bool {
     module.funcs.values().flat_map(|function| function.insts()).any(|inst| match inst.op {

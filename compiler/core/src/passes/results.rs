@@ -2,12 +2,13 @@
 //!
 //! Each caller makes the tuple again, and `simplify` drops it where only its items are used.
 //!
-//! Needs: no later inlining. Gives up: unless every return makes a short tuple of one length, only to return it.
+//! Needs: no later inlining. Gives up: unless every return makes a short tuple of one length, and every caller only looks inside.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::FxHashMap;
 
 use super::calls;
-use crate::ir::{Attr, FuncId, Function, Inst, Kinds, Module, Op, Term, Type, Value, Values, cfg};
+use crate::ir::{Attr, FuncId, Function, Heap, Inst, Kinds, Module, Op, Term, Type, Value, Values, cfg};
 
 /// Engines return about this many values in registers.
 const MAX_ITEMS: usize = 4;
@@ -17,9 +18,20 @@ pub fn run(module: &mut Module) {
     is_fixed.extend(module.exports.iter().map(|export| export.1));
     let generic = module.funcs.values().filter(|function| function.traits.generic);
     is_fixed.extend(generic.flat_map(Function::insts).filter_map(Inst::func));
+    for function in module.funcs.values().filter(|function| !function.traits.generic) {
+        let mut is_kept = EntitySet::new();
+        for block in function.blocks.values() {
+            let looks_inside = |inst: &Inst| usize::from(matches!(inst.op, Op::TupleGet | Op::TupleLen));
+            is_kept.extend(
+                block.insts.iter().flat_map(|inst| &inst.args[looks_inside(inst)..]).copied().chain(block.term.uses()),
+            );
+        }
+        let keeping = function.insts().filter(|inst| inst.results.iter().any(|&result| is_kept.contains(result)));
+        is_fixed.extend(keeping.filter_map(Inst::func));
+    }
     let mut spread: SecondaryMap<FuncId, Vec<Type>> = SecondaryMap::new();
     for (func, function) in module.funcs.iter_mut() {
-        if !is_fixed.contains(func) && !function.traits.generator && spread_returns(function).is_some() {
+        if !is_fixed.contains(func) && !function.traits.generator && spread_returns(function, &module.heap).is_some() {
             spread[func] = function.results.clone();
         }
     }
@@ -44,36 +56,32 @@ pub fn run(module: &mut Module) {
     }
 }
 
-fn spread_returns(function: &mut Function) -> Option<()> {
+fn spread_returns(function: &mut Function, heap: &Heap) -> Option<()> {
     if function.results != [Type::TUPLE] {
         return None;
     }
-    let mut items: SecondaryMap<Value, Values> = SecondaryMap::new();
-    function.insts().filter(|inst| inst.op == Op::MakeTuple).for_each(|inst| items[inst.result()] = inst.args.clone());
-    let mut is_kept = EntitySet::new();
-    let mut kinds: Vec<Kinds> = Vec::new();
-    for block in function.blocks.values() {
-        is_kept.extend(block.insts.iter().flat_map(|inst| &inst.args).copied());
-        let Term::Return(values) = &block.term else {
-            is_kept.extend(block.term.uses());
-            continue;
-        };
-        let returned = &items[*values.first()?];
-        if !(2..=MAX_ITEMS).contains(&returned.len()) || !kinds.is_empty() && kinds.len() != returned.len() {
-            return None;
+    let makers = function.insts().filter(|inst| matches!(inst.op, Op::MakeTuple | Op::Constant));
+    let makers: FxHashMap<Value, Inst> = makers.map(|inst| (inst.result(), inst.clone())).collect();
+    let mut returns = Vec::new();
+    for (id, block) in &function.blocks {
+        if let Term::Return(values) = &block.term {
+            returns.push((id, makers.get(values.first()?)?));
         }
-        kinds.resize(returned.len(), Kinds::EMPTY);
-        kinds.iter_mut().zip(returned).for_each(|(all, &item)| *all = *all | function.values[item].kinds());
     }
-    let is_shared = |term: &Term| matches!(term, Term::Return(values) if is_kept.contains(values[0]));
-    if kinds.is_empty() || function.blocks.values().any(|block| is_shared(&block.term)) {
+    let length = |maker: &Inst| maker.constant().map_or(maker.args.len(), |tuple| heap.items(tuple).len());
+    let count = length(returns.first()?.1);
+    if !(2..=MAX_ITEMS).contains(&count) || returns.iter().any(|found| length(found.1) != count) {
         return None;
     }
-    function.results = kinds.into_iter().map(Type::Py).collect();
-    for block in function.blocks.values_mut() {
-        if let Term::Return(values) = &mut block.term {
-            *values = items[values[0]].clone();
+    let mut kinds = vec![Kinds::EMPTY; count];
+    for (id, maker) in returns {
+        let mut items = maker.args.clone();
+        for &item in maker.constant().map_or(&[][..], |tuple| heap.items(tuple)) {
+            items.push(function.push1(id, Op::Constant, Attr::Const(item), &[], Type::Py(heap.kinds(item)), maker.loc));
         }
+        kinds.iter_mut().zip(&items).for_each(|(all, &item)| *all = *all | function.values[item].kinds());
+        function.blocks[id].term = Term::Return(items);
     }
+    function.results = kinds.into_iter().map(Type::Py).collect();
     Some(())
 }
