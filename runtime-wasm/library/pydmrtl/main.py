@@ -10,7 +10,7 @@ from .intrinsics import UNBOUND, has_type, int_lt, is_instance, text_len, type_o
 from .ints import as_int
 from .markers import outline, shared
 from .primitives.system import process_exit, stream_write, trace_format
-from .raising import catch
+from .raising import take_exception
 from .streams import flush_streams
 from .strings import to_str
 
@@ -43,12 +43,18 @@ def abandon_program() -> NoReturn:
 
 
 def report_uncaught() -> NoReturn:
-    exception = catch()
+    exception = take_exception()
     if is_instance(exception, SystemExit):
         exit_with(exception.code)
     show_uncaught(exception)
     finish_program()
     process_exit(1)
+
+
+def shows_uncaught_plainly() -> bool:
+    import sys
+
+    return exit_hook is None and sys.excepthook is sys.__excepthook__
 
 
 def exit_with(code: Any) -> NoReturn:

@@ -34,6 +34,8 @@ STATUS_OTHER = 1
 
 pending_exception: Any = None
 handled_exception: Any = None
+has_caught = False
+"""Inference finds this constant in a program that has no handler."""
 
 
 @builtin("BaseException", has_dict=True)
@@ -264,8 +266,22 @@ def assertion_failed(message: Any) -> NoReturn:
     throw(new_exception(AssertionError, () if message is UNBOUND else (message,)))
 
 
-@outline
+@inline
+def nothing_catches() -> bool:
+    """Whether it is proved that any exception ends the program."""
+    caught = has_caught
+    return is_constant(caught) and not caught
+
+
+@inline
 def catch() -> Any:
+    global has_caught
+    has_caught = True
+    return take_exception()
+
+
+@outline
+def take_exception() -> Any:
     global pending_exception
     exception = pending_exception
     pending_exception = None

@@ -28,6 +28,7 @@ from .intrinsics import (
 )
 from .ints import to_index, to_small
 from .iteration import BuiltinIterator
+from .main import finish_program, shows_uncaught_plainly
 from .markers import Small, builtin, getter, inline, keyed, outline
 from .os_errors import new_os_error
 from .primitives.files import file_is_terminal
@@ -38,7 +39,8 @@ from .primitives.system import (
     stream_flush,
     stream_write,
 )
-from .primitives.text import str_concat, str_slice
+from .primitives.text import str_concat, str_isascii, str_slice
+from .raising import nothing_catches
 from .strings import as_str, to_str
 
 recursion_limit = 1000
@@ -48,6 +50,8 @@ closed_streams = 0
 STDIN_BIT = 1
 STDOUT_BIT = 2
 STDERR_BIT = 4
+
+UNFLUSHED = "Exception ignored while flushing sys.stdout:\n"
 
 stream_wrappers: Any = None
 """By descriptor, the `io.TextIOWrapper` that does the work of a stream once it has been reconfigured."""
@@ -247,7 +251,6 @@ def standard_bit(stream: TextStream) -> Small:
     return STDOUT_BIT if stream is STANDARD_OUTPUT else STDERR_BIT
 
 
-@keyed("stream")
 def standard_descriptor(stream: TextStream) -> Small:
     require_open(stream)
     if stream is STANDARD_INPUT:
@@ -273,8 +276,8 @@ def close_standard(stream: TextStream) -> None:
             closed_streams = int_or(closed_streams, standard_bit(stream))
 
 
-@keyed("stream")
-def write_standard(stream: TextStream, text: str) -> None:
+@keyed("is_ascii")
+def write_standard(stream: TextStream, text: str, is_ascii: bool = False) -> None:
     descriptor = standard_descriptor(stream)
     if stream is STANDARD_INPUT:
         raise UnsupportedOperation("not writable")
@@ -284,7 +287,9 @@ def write_standard(stream: TextStream, text: str) -> None:
         return
     status = stream_write(descriptor, text)
     if not int_eq(status, 0):
-        fail_to_write(status, text)
+        if is_ascii or int_lt(0, status):
+            fail_to_write(status)
+        fail_to_encode(status, text)
 
 
 def flush_standard(stream: TextStream) -> None:
@@ -292,13 +297,21 @@ def flush_standard(stream: TextStream) -> None:
     if stream is STANDARD_OUTPUT:
         status = stream_flush()
         if not int_eq(status, 0):
-            raise stream_error(status)
+            fail_to_write(status)
 
 
 @outline
-def fail_to_write(status: Small, text: str) -> NoReturn:
-    if int_lt(0, status):
-        raise stream_error(status)
+def fail_to_write(status: Small) -> NoReturn:
+    if nothing_catches() and shows_uncaught_plainly():
+        # The program would only print the exception, so it need not link the class.
+        write_stream_error(status)
+        finish_program()
+        process_exit(1)
+    raise stream_error(status)
+
+
+@outline
+def fail_to_encode(status: Small, text: str) -> NoReturn:
     start = int_sub(-1, status)
     stop = int_add(start, 1)
     while int_lt(stop, text_len(text)) and int_eq(int_and(text_at(text, stop), 0x1FF800), 0xD800):
@@ -317,6 +330,19 @@ def stream_error(status: Small) -> Any:
     elif int_eq(status, 8):
         number, message = 9, "Bad file descriptor"
     return new_os_error(OSError, number, message)
+
+
+@outline
+def write_stream_error(status: Small) -> None:
+    """The last line of the report of `stream_error`."""
+    line = "OSError: [Errno 5] Input/output error\n"
+    if int_eq(status, 64):
+        line = "BrokenPipeError: [Errno 32] Broken pipe\n"
+    elif int_eq(status, 51):
+        line = "OSError: [Errno 28] No space left on device\n"
+    elif int_eq(status, 8):
+        line = "OSError: [Errno 9] Bad file descriptor\n"
+    stream_write(2, line)
 
 
 def optional_size(size: Any) -> Small:
@@ -381,33 +407,32 @@ def builtin_print(*values: Any, sep: Any = None, end: Any = None, file: Any = No
     if end is not None and not is_instance(end, str):
         type_error("end must be None or a string, not " + type_name(end))
     separator = " " if sep is None else sep
-    if is_constant(tuple_len(values)):
-        print_unrolled(file, values, separator, 0)
+    index = 0
+    while int_lt(index, tuple_len(values)):
+        if int_lt(0, index):
+            print_piece(file, separator, sep is None)
+        value = tuple_get(values, index)
+        print_piece(file, value, is_known_ascii(value))
+        index = int_add(index, 1)
+    if end is None:
+        print_piece(file, "\n", True)
     else:
-        index = 0
-        while int_lt(index, tuple_len(values)):
-            if int_lt(0, index):
-                print_piece(file, separator)
-            print_piece(file, tuple_get(values, index))
-            index = int_add(index, 1)
-    print_piece(file, "\n" if end is None else end)
+        print_piece(file, end)
     if flush:
         file.flush()
 
 
-@keyed("file", "index")
-def print_unrolled(file: Any, values: tuple[Any, ...], separator: Any, index: Small) -> None:
-    if int_lt(index, tuple_len(values)):
-        if int_lt(0, index):
-            print_piece(file, separator)
-        print_piece(file, tuple_get(values, index))
-        print_unrolled(file, values, separator, int_add(index, 1))
+@inline
+@keyed("value")
+def is_known_ascii(value: Any) -> bool:
+    return is_constant(value) and has_type(value, str) and str_isascii(value)
 
 
-@keyed("file")
-def print_piece(file: Any, value: Any) -> None:
+@keyed("is_ascii")
+def print_piece(file: Any, value: Any, is_ascii: bool = False) -> None:
+    """Text that is known to be ASCII cannot fail to encode."""
     if has_type(file, TextStream) and own_attr(file, "write") is UNBOUND:
-        write_standard(file, to_str(value))
+        write_standard(file, to_str(value), is_ascii)
     else:
         file.write(to_str(value))
 
@@ -449,12 +474,10 @@ def flush_streams() -> None:
     if output is not None and not has_type(output, TextStream):
         flush_replaced(output)
     status = stream_flush()
-    if int_eq(status, 64):
-        exit_unflushed("BrokenPipeError: [Errno 32] Broken pipe")
-    if int_eq(status, 51):
-        exit_unflushed("OSError: [Errno 28] No space left on device")
     if not int_eq(status, 0):
-        exit_unflushed("OSError: [Errno 5] Input/output error")
+        stream_write(2, UNFLUSHED)
+        write_stream_error(status)
+        process_exit(120)
 
 
 @outline
@@ -463,15 +486,8 @@ def flush_replaced(output: Any) -> None:
         if not getattr(output, "closed", False):
             output.flush()
     except Exception as error:
-        exit_unflushed(type_name(error) + ": " + to_str(error))
-
-
-@outline
-def exit_unflushed(reason: str) -> NoReturn:
-    stream_write(2, "Exception ignored while flushing sys.stdout:\n")
-    stream_write(2, reason)
-    stream_write(2, "\n")
-    process_exit(120)
+        stream_write(2, f"{UNFLUSHED}{type_name(error)}: {to_str(error)}\n")
+        process_exit(120)
 
 
 def get_recursion_limit() -> int:
