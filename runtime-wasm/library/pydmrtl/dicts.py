@@ -38,13 +38,13 @@ from .intrinsics import (
 )
 from .ints import int_hash
 from .iterators import is_iterable
-from .markers import Small, builtin, fresh, inline, outline
+from .markers import Small, builtin, fresh, inline, keyed, outline
 from .operators import hash_of, same_or_equal
 from .primitives.containers import dict_add, dict_clear, dict_fill, dict_find, dict_remove_at
 from .primitives.text import str_equal, str_hash, str_join
 from .sequences import container_of_class, enter_repr, leave_repr
 from .strings import to_repr, to_str
-from .tuples import to_tuple
+from .tuples import hash_tuple_key, to_tuple
 
 
 @builtin("dict")
@@ -229,26 +229,28 @@ def as_dict(value: Any) -> Any:
 
 @inline
 def hash_dict_key(key: Any) -> int:
-    return hash_for_table(key, "dict key")
+    return hash_for_table(key, True)
 
 
 @inline
-def hash_for_table(key: Any, role: str) -> int:
+@keyed("for_dict")
+def hash_for_table(key: Any, for_dict: bool) -> int:
     if has_type(key, str):
         return str_hash(key)
     if has_type(key, int):
         return int_hash(key)
-    return hash_or_explain(key, role)
+    return hash_or_explain(key, for_dict)
 
 
-def hash_or_explain(key: Any, role: str) -> int:
+@keyed("for_dict")
+def hash_or_explain(key: Any, for_dict: bool) -> int:
     try:
-        return hash_of(key)
+        return hash_tuple_key(key) if for_dict and has_type(key, tuple) else hash_of(key)
     except TypeError as error:
         if not has_type(error, TypeError):
             raise
         reason = to_str(error)
-    unusable_key(type_of(key), role, reason)
+    unusable_key(type_of(key), "dict key" if for_dict else "set element", reason)
 
 
 @outline

@@ -97,13 +97,16 @@ def format_float(value: Any, format_spec: Any) -> str:
 
 
 @inline
-def check_spec(message: str) -> None:
-    if int_lt(0, text_len(message)):
-        value_error(message)
+@keyed("complaint")
+def is_faulty(complaint: str) -> bool:
+    """Callers first ask without the class's name, so that the check of a constant specification folds."""
+    return int_lt(0, text_len(complaint))
 
 
+@keyed("spec")
 def format_text(text: str, spec: str, class_name: str) -> str:
-    check_spec(text_spec_error(spec, class_name))
+    if is_faulty(text_spec_error(spec, "")):
+        value_error(text_spec_error(spec, class_name))
     return spec_text(text, spec)
 
 
@@ -125,13 +128,16 @@ def format_exact_int(value: int, spec: str, class_name: str) -> str:
     return format_in_base(value, 10, spec, class_name)
 
 
+@keyed("base", "spec")
 def format_in_base(value: int, base: Small, spec: str, class_name: str) -> str:
-    check_spec(int_spec_error(spec, class_name))
+    if is_faulty(int_spec_error(spec, "")):
+        value_error(int_spec_error(spec, class_name))
     return spec_int(int_decimal(value) if int_eq(base, 10) else int_to_text(value, base), spec)
 
 
 def format_as_character(value: int, spec: str, class_name: str) -> str:
-    check_spec(int_spec_error(spec, class_name))
+    if is_faulty(int_spec_error(spec, "")):
+        value_error(int_spec_error(spec, class_name))
     if in_bounds(value, 0x110000):
         return spec_int(str_from_char(value), spec)
     if value > MAX_SSIZE or value < -MAX_SSIZE - 1:
@@ -139,8 +145,10 @@ def format_as_character(value: int, spec: str, class_name: str) -> str:
     overflow_error("%c arg not in range(0x110000)")
 
 
+@keyed("spec")
 def format_int_as_real(value: int, spec: str, class_name: str) -> str:
-    check_spec(real_spec_error(spec, class_name))
+    if is_faulty(real_spec_error(spec, "")):
+        value_error(real_spec_error(spec, class_name))
     return spec_real(int_to_float(value), spec)
 
 
@@ -152,11 +160,15 @@ def format_exact_float(value: float, spec: str, class_name: str) -> str:
     return format_untyped_real(value, spec, class_name)
 
 
+@keyed("spec")
 def format_typed_real(value: float, spec: str, class_name: str) -> str:
-    check_spec(real_spec_error(spec, class_name))
+    if is_faulty(real_spec_error(spec, "")):
+        value_error(real_spec_error(spec, class_name))
     return spec_real(value, spec)
 
 
+@keyed("spec")
 def format_untyped_real(value: float, spec: str, class_name: str) -> str:
-    check_spec(real_spec_error(spec, class_name))
+    if is_faulty(real_spec_error(spec, "")):
+        value_error(real_spec_error(spec, class_name))
     return spec_real_untyped(value, spec)

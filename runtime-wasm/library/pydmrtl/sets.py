@@ -418,7 +418,7 @@ def as_any_set(value: Any) -> Any:
 
 @inline
 def hash_set_key(key: Any) -> int:
-    return hash_for_table(key, "set element")
+    return hash_for_table(key, False)
 
 
 @inline

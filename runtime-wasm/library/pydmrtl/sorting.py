@@ -3,6 +3,8 @@
 It finds the runs that are in order already, lengthens short ones by binary insertion, and merges
 neighbours until one is left. A list of fewer than 64 items sees the same comparisons as on CPython.
 
+In optimised code, a primitive takes over a disordered list whose keys are numbers, strs or tuples of them.
+
 `keys` is what gets compared. `values` moves in step with it, or is `None` if the keys are the items.
 No callback can reach either list, so their lengths hold.
 """
@@ -17,6 +19,7 @@ from .intrinsics import (
     int_lt,
     int_shr,
     int_sub,
+    is_constant,
     list_append,
     list_get,
     list_len,
@@ -26,7 +29,9 @@ from .intrinsics import (
 from .lists import copy_list, reverse_list
 from .markers import Small, inline
 from .operators import less_than
-from .primitives.containers import list_extend
+from .primitives.containers import list_extend, list_sort_plain
+
+SHORTEST_FOR_PRIMITIVE = 8
 
 
 def sort_shared_list(items: list[Any], key: Any, reverse: bool) -> None:
@@ -72,6 +77,8 @@ def sort_ascending(keys: list[Any], values: Any) -> None:
     start = 0
     while int_lt(start, length):
         stop = find_run(keys, values, start, length)
+        if int_eq(start, 0) and sort_by_primitive(keys, values, stop):
+            return
         wanted = int_add(start, shortest)
         if int_lt(length, wanted):
             wanted = length
@@ -81,6 +88,18 @@ def sort_ascending(keys: list[Any], values: Any) -> None:
         list_append(ends, stop)
         start = stop
     merge_all_runs(keys, values, ends)
+
+
+@inline
+def sort_by_primitive(keys: list[Any], values: Any, ordered: Small) -> bool:
+    # Only inference finds a constant, so the evaluator, which lacks the primitive, never gets to it.
+    if not is_constant(SHORTEST_FOR_PRIMITIVE):
+        return False
+    length = list_len(keys)
+    # Merging is faster for a list that is mostly in order.
+    if int_lt(length, SHORTEST_FOR_PRIMITIVE) or int_lt(int_sub(length, int_shr(length, 2)), ordered):
+        return False
+    return list_sort_plain(keys, keys) if values is None else list_sort_plain(values, keys)
 
 
 def reverse_run(keys: list[Any], values: Any, start: Small, stop: Small) -> None:

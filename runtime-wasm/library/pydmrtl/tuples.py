@@ -28,7 +28,9 @@ from .markers import Small, builtin, inline, keyed
 from .operators import hash_of, same_or_equal
 from .primitives.containers import (
     hash_finish,
+    hash_finish_small,
     hash_pair,
+    hash_pair_small,
     hash_start,
     hash_step,
     list_extend_tuple,
@@ -153,7 +155,7 @@ class Tuple:
         if is_constant(length) and int_le(length, LONGEST_UNROLLED_TUPLE):
             if int_eq(length, 2):
                 return hash_pair(hash_of(tuple_get(items, 0)), hash_of(tuple_get(items, 1)))
-            return hash_tuple_from(items, hash_start(), 0)
+            return hash_finish(hash_tuple_from(items, hash_start(), 0), length)
         state = hash_start()
         index = 0
         while int_lt(index, length):
@@ -258,10 +260,21 @@ def tuple_holds_from(items: tuple[Any, ...], value: Any, index: Small) -> bool:
     return same_or_equal(tuple_get(items, index), value) or tuple_holds_from(items, value, int_add(index, 1))
 
 
+@inline
+def hash_tuple_key(items: tuple[Any, ...]) -> int:
+    """The hash, or as much of it as a dict keeps."""
+    length = tuple_len(items)
+    if not is_constant(length) or int_lt(LONGEST_UNROLLED_TUPLE, length):
+        return hash_of(items)
+    if int_eq(length, 2):
+        return hash_pair_small(hash_of(tuple_get(items, 0)), hash_of(tuple_get(items, 1)))
+    return hash_finish_small(hash_tuple_from(items, hash_start(), 0), length)
+
+
 @keyed("index")
-def hash_tuple_from(items: tuple[Any, ...], state: float, index: Small) -> int:
+def hash_tuple_from(items: tuple[Any, ...], state: float, index: Small) -> float:
     if not int_lt(index, tuple_len(items)):
-        return hash_finish(state, index)
+        return state
     return hash_tuple_from(items, hash_step(state, hash_of(tuple_get(items, index))), int_add(index, 1))
 
 

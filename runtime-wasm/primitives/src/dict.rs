@@ -14,6 +14,8 @@ use crate::{heap, memory};
 /// With room for no more entries than this, a dict is searched from end to end.
 const TINY: u32 = 8;
 const FIRST_CAPACITY: u32 = 5;
+/// A search tries this many slots in a row, which mostly share a cache line, before it jumps.
+const NEIGHBOURS: u32 = 4;
 const EMPTY: u32 = 0;
 const REMOVED: u32 = u32::MAX;
 
@@ -33,21 +35,24 @@ impl Index {
 
     #[inline(always)]
     fn mask(self) -> u32 {
-        load(self.0 + Self::MASK)
+        load(memory::field(self.0, Self::MASK))
     }
 
     /// Visits the slots for a hash, as (address, contents), until `visit` gives a result.
     #[inline(always)]
     fn probe<T>(self, hash: u64, mut visit: impl FnMut(u32, u32) -> Option<T>) -> T {
         let mask = self.mask();
-        let (mut position, mut perturb) = (hash as u32, hash);
+        let (mut position, mut perturb, mut neighbour) = (hash as u32, hash, 0);
         loop {
-            let slot = self.0 + Self::SLOTS + (position & mask) * 4;
+            let slot = self.0 + Self::SLOTS + (position.wrapping_add(neighbour) & mask) * 4;
             if let Some(result) = visit(slot, load(slot)) {
                 return result;
             }
-            perturb >>= 5;
-            position = position.wrapping_mul(5).wrapping_add(perturb as u32).wrapping_add(1);
+            neighbour += 1;
+            if neighbour == NEIGHBOURS {
+                (neighbour, perturb) = (0, perturb >> 5);
+                position = position.wrapping_mul(5).wrapping_add(perturb as u32).wrapping_add(1);
+            }
         }
     }
 
@@ -60,19 +65,22 @@ impl Index {
     fn insert(self, hash: u64, entry: u32) {
         let (slot, old) = self.probe(hash, |slot, old| matches!(old, EMPTY | REMOVED).then_some((slot, old)));
         store(slot, self.tagged(hash, entry));
-        store(self.0 + Self::ROOM, load::<u32>(self.0 + Self::ROOM) - u32::from(old == EMPTY));
+        store(
+            memory::field(self.0, Self::ROOM),
+            load::<u32>(memory::field(self.0, Self::ROOM)) - u32::from(old == EMPTY),
+        );
     }
 }
 
 impl Dict {
     #[inline(always)]
     fn get(self, field: u32) -> u32 {
-        load(self.0.address() + field)
+        load(memory::field(self.0.address(), field))
     }
 
     #[inline(always)]
     fn set(self, field: u32, value: u32) {
-        store(self.0.address() + field, value);
+        store(memory::field(self.0.address(), field), value);
     }
 
     #[inline(always)]
@@ -96,57 +104,82 @@ impl Dict {
 
     #[inline(never)]
     fn hash_keys(self) {
-        store(self.0.address() + header::EXTRA, 0_u8);
+        store(memory::field(self.0.address(), header::EXTRA), 0_u8);
         for number in 0..self.used() {
-            let key: Value = load(self.entry(number) + dict::ENTRY_KEY);
+            let key: Value = load(memory::field(self.entry(number), dict::ENTRY_KEY));
             if key.has_code(code::STR) {
-                store(self.entry(number) + dict::ENTRY_HASH, name_hash(key));
+                store(memory::field(self.entry(number), dict::ENTRY_HASH), name_hash(key));
             }
         }
     }
 
+    /// Gives index 0 if there is no memory.
     #[inline(never)]
-    fn build_index(self) -> Option<Index> {
+    fn build_index(self) -> Index {
         let capacity = self.get(dict::CAPACITY);
         let slots = (capacity + capacity / 2).next_power_of_two();
-        let index = Index(heap::try_buffer(slots + Index::SLOTS / 4, 4)?);
-        store(index.0 + Index::MASK, slots - 1);
-        store(index.0 + Index::ROOM, slots - slots / 8);
+        let Some(index) = heap::try_buffer(slots + Index::SLOTS / 4, 4).map(Index) else { return Index(0) };
+        store(memory::field(index.0, Index::MASK), slots - 1);
+        store(memory::field(index.0, Index::ROOM), slots - slots / 8);
         memory::fill(index.0 + Index::SLOTS, 0, slots * 4);
         for number in 0..self.used() {
             let entry = self.entry(number);
-            if load::<Value>(entry + dict::ENTRY_KEY) != Value::UNBOUND {
-                index.insert(load(entry + dict::ENTRY_HASH), number);
+            if load::<Value>(memory::field(entry, dict::ENTRY_KEY)) != Value::UNBOUND {
+                index.insert(load(memory::field(entry, dict::ENTRY_HASH)), number);
             }
         }
         self.set(dict::INDEX, index.0);
-        Some(index)
+        index
     }
 
+    /// Settles the commonest searches with one probe, in code that needs few registers.
     #[inline(always)]
-    fn find(self, key: Value, hash: u64, mut skip: u32) -> i32 {
+    fn find(self, key: Value, hash: u64, skip: u32) -> i32 {
+        let index = Index(self.get(dict::INDEX));
+        if index.0 != 0 {
+            let mask = index.mask();
+            let slot: u32 = load(memory::field(index.0 + (hash as u32 & mask) * 4, Index::SLOTS));
+            let number = (slot ^ hash as u32 & !mask).wrapping_sub(1);
+            if slot == EMPTY {
+                return -1;
+            }
+            if number < mask - 1 && load::<Value>(memory::field(self.entry(number), dict::ENTRY_KEY)) == key {
+                return number as i32;
+            }
+        }
+        self.search(key, hash, skip)
+    }
+
+    #[inline(never)]
+    fn search(self, key: Value, hash: u64, mut skip: u32) -> i32 {
         let mut index = Index(self.get(dict::INDEX));
         let entries = self.get(dict::ENTRIES);
         let mut check = |number: u32| {
             let entry = entries + number * dict::ENTRY_SIZE;
-            if load::<u64>(entry + dict::ENTRY_HASH) != hash {
+            if load::<u64>(memory::field(entry, dict::ENTRY_HASH)) != hash {
                 return None;
             }
-            verdict(load(entry + dict::ENTRY_KEY), key, number, &mut skip)
+            verdict(load(memory::field(entry, dict::ENTRY_KEY)), key, number, &mut skip)
         };
         if index.0 == 0 {
             self.ensure_hashed();
             // With no memory for an index, a scan still gives the answer.
-            match if self.get(dict::CAPACITY) > TINY { self.build_index() } else { None } {
-                Some(built) => index = built,
-                None => {
-                    for number in 0..self.used() {
-                        if let Some(result) = check(number) {
-                            return result;
-                        }
-                    }
-                    return -1;
+            if self.get(dict::CAPACITY) > TINY {
+                index = self.build_index();
+            }
+            if index.0 == 0 {
+                // This pass has no branch to mispredict.
+                let mut first = self.used();
+                for number in (0..self.used()).rev() {
+                    let matches = load::<u64>(memory::field(self.entry(number), dict::ENTRY_HASH)) == hash;
+                    first = core::hint::select_unpredictable(matches, number, first);
                 }
+                for number in first..self.used() {
+                    if let Some(result) = check(number) {
+                        return result;
+                    }
+                }
+                return -1;
             }
         }
         let mask = index.mask();
@@ -166,9 +199,9 @@ impl Dict {
         let mut to = entries;
         for number in 0..source.used() {
             let from = source.entry(number);
-            if load::<Value>(from + dict::ENTRY_KEY) != Value::UNBOUND {
+            if load::<Value>(memory::field(from, dict::ENTRY_KEY)) != Value::UNBOUND {
                 for field in [dict::ENTRY_HASH, dict::ENTRY_KEY, dict::ENTRY_VALUE] {
-                    store::<u64>(to + field, load(from + field));
+                    store::<u64>(memory::field(to, field), load(memory::field(from, field)));
                 }
                 to += dict::ENTRY_SIZE;
             }
@@ -190,16 +223,16 @@ impl Dict {
         let number = self.used();
         if self.get(dict::CAPACITY) > TINY {
             let mut index = Index(self.get(dict::INDEX));
-            if index.0 == 0 || load::<u32>(index.0 + Index::ROOM) == 0 {
+            if index.0 == 0 || load::<u32>(memory::field(index.0, Index::ROOM)) == 0 {
                 self.ensure_hashed();
-                index = self.build_index()?;
+                index = Some(self.build_index()).filter(|built| built.0 != 0)?;
             }
             index.insert(hash, number);
         }
         let entry = self.entry(number);
-        store(entry + dict::ENTRY_HASH, hash);
-        store(entry + dict::ENTRY_KEY, key);
-        store(entry + dict::ENTRY_VALUE, value);
+        store(memory::field(entry, dict::ENTRY_HASH), hash);
+        store(memory::field(entry, dict::ENTRY_KEY), key);
+        store(memory::field(entry, dict::ENTRY_VALUE), value);
         self.set(dict::USED, number + 1);
         self.set(header::LENGTH, self.get(header::LENGTH) + 1);
         Some(())
@@ -255,12 +288,12 @@ pub extern "C" fn dict_add(table: Dict, key: Value, hashed: Value, value: Value)
 pub extern "C" fn dict_remove_at(table: Dict, number: i64) {
     let (entry, index) = (table.entry(number as u32), Index(table.get(dict::INDEX)));
     if index.0 != 0 {
-        let hash = load(entry + dict::ENTRY_HASH);
+        let hash = load(memory::field(entry, dict::ENTRY_HASH));
         let wanted = index.tagged(hash, number as u32);
         store(index.probe(hash, |slot, contents| (contents == wanted).then_some(slot)), REMOVED);
     }
-    store(entry + dict::ENTRY_KEY, Value::UNBOUND);
-    store(entry + dict::ENTRY_VALUE, Value::UNBOUND);
+    store(memory::field(entry, dict::ENTRY_KEY), Value::UNBOUND);
+    store(memory::field(entry, dict::ENTRY_VALUE), Value::UNBOUND);
     table.set(header::LENGTH, table.get(header::LENGTH) - 1);
     while table.used() != 0 && load::<Value>(table.entry(table.used() - 1) + dict::ENTRY_KEY) == Value::UNBOUND {
         table.set(dict::USED, table.used() - 1);
@@ -280,14 +313,14 @@ pub extern "C" fn name_get(table: Dict, name: Value) -> Value {
     if !table.0.has_code(code::DICT) {
         return Value::UNBOUND;
     }
-    table.find_name(name).map_or(Value::UNBOUND, |number| load(table.entry(number) + dict::ENTRY_VALUE))
+    table.find_name(name).map_or(Value::UNBOUND, |number| load(memory::field(table.entry(number), dict::ENTRY_VALUE)))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn name_set(table: Dict, name: Value, value: Value) -> bool {
     match table.find_name(name) {
         Some(number) if value == Value::UNBOUND => dict_remove_at(table, number.into()),
-        Some(number) => store(table.entry(number) + dict::ENTRY_VALUE, value),
+        Some(number) => store(memory::field(table.entry(number), dict::ENTRY_VALUE), value),
         None => return value == Value::UNBOUND || name_add(table, name, value),
     }
     true

@@ -49,16 +49,16 @@ pub extern "C" fn trace_push(mut site: u32, mut frames: u32) {
             let spare = length + 4 * SITE_BYTES;
             let Some(larger) = Str::uninitialized(length + spare, 1) else { return };
             if length != 0 {
-                memory::copy(larger.data(), trace.data(), length);
+                memory::copy_words(larger.data(), trace.data(), length.div_ceil(8));
             }
             trace = larger;
             TRACE_ROOT.set(trace.address());
             SPARE.set(spare);
         }
         memory::store(trace.data() + length, site);
-        memory::store(trace.address() + header::LENGTH, length + SITE_BYTES);
+        memory::store(memory::field(trace.address(), header::LENGTH), length + SITE_BYTES);
         SPARE.set(SPARE.get() - SITE_BYTES);
-        site = memory::load(site + site::CALLER);
+        site = memory::load(memory::field(site, site::CALLER));
         frames -= 1;
     }
 }

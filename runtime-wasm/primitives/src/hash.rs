@@ -12,9 +12,9 @@ fn step(state: u64, lane: Value) -> u64 {
 }
 
 #[inline(always)]
-fn finish(state: u64, length: u64) -> Value {
+fn finish(state: u64, length: u64) -> i64 {
     let hash = state.wrapping_add(length ^ PRIME_5 ^ 3_527_539) as i64;
-    Value::from_i64(if hash == -1 { 1_546_275_796 } else { hash })
+    if hash == -1 { 1_546_275_796 } else { hash }
 }
 
 #[unsafe(no_mangle)]
@@ -29,10 +29,20 @@ pub extern "C" fn hash_step(state: f64, lane: Value) -> f64 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn hash_finish(state: f64, length: i64) -> Value {
-    finish(state.to_bits(), length as u64)
+    Value::from_i64(finish(state.to_bits(), length as u64))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hash_finish_small(state: f64, length: i64) -> i64 {
+    finish(state.to_bits(), length as u64) << 1 >> 1
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn hash_pair(first: Value, second: Value) -> Value {
-    finish(step(step(PRIME_5, first), second), 2)
+    Value::from_i64(finish(step(step(PRIME_5, first), second), 2))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hash_pair_small(first: Value, second: Value) -> i64 {
+    finish(step(step(PRIME_5, first), second), 2) << 1 >> 1
 }

@@ -3,6 +3,7 @@
 use crate::abi::{address, code, header};
 use crate::memory;
 use crate::text::Str;
+use crate::tuple::Tuple;
 use crate::value::Value;
 
 /// Whether two keys with equal hashes are equal; `None` if only Python can tell.
@@ -15,8 +16,20 @@ pub fn same_key(stored: Value, key: Value) -> Option<bool> {
     } else if stored == Value::UNBOUND || (stored.0 | key.0) & 1 == 0 {
         Some(false)
     } else {
-        None
+        plainly_equal_tuples(stored, key).then_some(true)
     }
+}
+
+/// Whether these are tuples whose items are identical, or equal strs.
+#[inline(never)]
+fn plainly_equal_tuples(left: Value, right: Value) -> bool {
+    if !left.has_code(code::TUPLE) || !right.has_code(code::TUPLE) || Tuple(left).len() != Tuple(right).len() {
+        return false;
+    }
+    (0..Tuple(left).len()).all(|index| {
+        let (first, second) = (left.word(index), right.word(index));
+        first == second || first.has_code(code::STR) && second.has_code(code::STR) && Str(first).equals(Str(second))
+    })
 }
 
 /// What a search gives at an entry whose hash matches; `None` if it goes on. See `dict_find`.

@@ -23,6 +23,7 @@ mod numbers;
 mod process;
 mod regex;
 pub mod set;
+mod sort;
 mod stream;
 mod system;
 pub mod text;

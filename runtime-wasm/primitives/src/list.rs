@@ -28,7 +28,7 @@ impl List {
 
     #[inline(always)]
     pub fn set_len(self, length: u32) {
-        memory::store(self.0.address() + header::LENGTH, length);
+        memory::store(memory::field(self.0.address(), header::LENGTH), length);
     }
 
     #[inline(always)]
@@ -83,7 +83,7 @@ impl List {
     /// Makes room for this many items in all.
     #[inline]
     pub fn reserve(self, wanted: u32) -> Option<()> {
-        let capacity: u32 = memory::load(self.0.address() + list::CAPACITY);
+        let capacity: u32 = memory::load(memory::field(self.0.address(), list::CAPACITY));
         if wanted <= capacity {
             return Some(());
         }
@@ -94,16 +94,17 @@ impl List {
 
     #[inline(never)]
     fn reallocate(self, capacity: u32) -> Option<()> {
-        let items = heap::try_buffer(capacity, 1 << self.shift())?;
+        let bytes = (u64::from(capacity) << self.shift()).min(u32::MAX.into());
+        let items = heap::try_alloc_inline(kind::RAW, 0, 0, bytes as usize)? + header::SIZE;
         memory::copy_words(items, self.start(), (self.len() << self.shift()).div_ceil(8));
-        memory::store(self.0.address() + list::ITEMS, items);
-        memory::store(self.0.address() + list::CAPACITY, capacity);
+        memory::store(memory::field(self.0.address(), list::ITEMS), items);
+        memory::store(memory::field(self.0.address(), list::CAPACITY), capacity);
         Some(())
     }
 
     #[inline(always)]
     fn start(self) -> u32 {
-        memory::load(self.0.address() + list::ITEMS)
+        memory::load(memory::field(self.0.address(), list::ITEMS))
     }
 
     /// The base-2 logarithm of an item's size.
@@ -113,7 +114,7 @@ impl List {
     }
 
     #[inline(always)]
-    fn place(self, index: u32) -> u32 {
+    pub fn place(self, index: u32) -> u32 {
         self.start() + (index << self.shift())
     }
 
@@ -137,7 +138,7 @@ impl List {
 #[unsafe(no_mangle)]
 pub extern "C" fn list_new(storage: u32, length: u32) -> Value {
     let object = heap::alloc(kind::LIST, storage as u8, 0, (list::SIZE - header::SIZE) as usize);
-    memory::store::<u64>(object + list::ITEMS, 0);
+    memory::store::<u64>(memory::field(object, list::ITEMS), 0);
     let items = List(Value::coded(code::LIST, object));
     if length != 0 && items.reallocate(length).is_none() {
         return Value::UNBOUND;
@@ -187,6 +188,12 @@ pub extern "C" fn list_repeat(items: List, count: i64) -> bool {
         return false;
     }
     let (mut done, bytes) = (items.len() << items.shift(), total << items.shift());
+    // Engines make `memory.copy` a call, which costs more than a short loop.
+    let period = done;
+    while period.is_multiple_of(8) && done < bytes.min(512) {
+        memory::copy_words(items.start() + done, items.start(), period / 8);
+        done += period;
+    }
     while done < bytes {
         let step = done.min(bytes - done);
         memory::copy(items.start() + done, items.start(), step);
@@ -198,7 +205,9 @@ pub extern "C" fn list_repeat(items: List, count: i64) -> bool {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn list_move(items: List, to: i64, start: i64, count: i64) {
-    if count > 0 {
+    if to < start && items.storage() != list::BOOLS {
+        memory::copy_words(items.place(to as u32), items.place(start as u32), count.max(0) as u32);
+    } else if count > 0 {
         memory::copy(items.place(to as u32), items.place(start as u32), (count as u32) << items.shift());
     }
 }

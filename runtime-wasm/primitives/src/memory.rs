@@ -19,6 +19,13 @@ pub fn store<T: Copy>(address: u32, value: T) {
     unsafe { with_exposed_provenance_mut::<T>(address as usize).write(value) }
 }
 
+/// The address of a field. Knowing that the sum cannot wrap, LLVM makes the offset part of the load or store.
+#[inline(always)]
+pub fn field(object: u32, offset: u32) -> u32 {
+    // SAFETY: the field is in memory.
+    unsafe { object.unchecked_add(offset) }
+}
+
 /// The ranges may overlap.
 #[inline(always)]
 pub fn copy(to: u32, from: u32, bytes: u32) {
@@ -38,15 +45,50 @@ pub fn copy_words(to: u32, from: u32, count: u32) {
     }
 }
 
-/// Whether two ranges hold the same bytes.
+#[inline(always)]
+pub fn load_unaligned(address: u32) -> u64 {
+    // SAFETY: callers pass the address of 8 bytes of an object.
+    unsafe { with_exposed_provenance::<u64>(address as usize).read_unaligned() }
+}
+
+#[inline(always)]
+pub fn store_unaligned(address: u32, word: u64) {
+    // SAFETY: as for `load_unaligned`.
+    unsafe { with_exposed_provenance_mut::<u64>(address as usize).write_unaligned(word) }
+}
+
+/// The `bytes` bytes at an address in an object, from 1 to 8 of them. It reads backward, where there is a header.
+#[inline(always)]
+pub fn load_few(address: u32, bytes: u32) -> u64 {
+    load_unaligned(address + bytes - 8) >> (64 - bytes * 8)
+}
+
+/// Copies from one object to another in whole words, from the end. It spoils up to 8 bytes before `to`.
+#[inline(always)]
+pub fn copy_spoiling(to: u32, from: u32, bytes: u32) {
+    if bytes > 128 {
+        return copy(to, from, bytes);
+    }
+    let mut offset = bytes as i32;
+    loop {
+        offset -= 8;
+        store_unaligned(to.wrapping_add_signed(offset), load_unaligned(from.wrapping_add_signed(offset)));
+        if offset <= 0 {
+            return;
+        }
+    }
+}
+
+/// Whether two ranges in objects hold the same bytes.
+#[inline(always)]
 pub fn equal(left: u32, right: u32, mut bytes: u32) -> bool {
-    while bytes >= 8 {
+    while bytes > 8 {
         bytes -= 8;
-        if load::<[u8; 8]>(left + bytes) != load::<[u8; 8]>(right + bytes) {
+        if load_unaligned(left + bytes) != load_unaligned(right + bytes) {
             return false;
         }
     }
-    (0..bytes).all(|offset| load::<u8>(left + offset) == load::<u8>(right + offset))
+    bytes == 0 || load_few(left, bytes) == load_few(right, bytes)
 }
 
 #[inline(always)]
@@ -77,13 +119,13 @@ pub fn address_of<T>(items: &[T]) -> u32 {
 /// The length in an object's header.
 #[inline(always)]
 pub fn length(object: u32) -> u32 {
-    load(object + header::LENGTH)
+    load(field(object, header::LENGTH))
 }
 
 /// The header byte that an object's kind defines.
 #[inline(always)]
 pub fn extra(object: u32) -> u8 {
-    load(object + header::EXTRA)
+    load(field(object, header::EXTRA))
 }
 
 /// A static variable. One that starts as zeros takes no room in a module.

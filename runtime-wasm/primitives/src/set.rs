@@ -27,12 +27,12 @@ struct Slot(u32);
 impl Slot {
     #[inline(always)]
     fn key(self) -> Value {
-        load(self.0 + SLOT_KEY)
+        load(memory::field(self.0, SLOT_KEY))
     }
 
     #[inline(always)]
     fn hash(self) -> u64 {
-        load(self.0 + SLOT_HASH)
+        load(memory::field(self.0, SLOT_HASH))
     }
 
     #[inline(always)]
@@ -42,8 +42,8 @@ impl Slot {
 
     #[inline(always)]
     fn write(self, key: Value, hash: u64) {
-        store(self.0 + SLOT_KEY, key);
-        store(self.0 + SLOT_HASH, hash);
+        store(memory::field(self.0, SLOT_KEY), key);
+        store(memory::field(self.0, SLOT_HASH), hash);
     }
 }
 
@@ -117,12 +117,12 @@ impl Set {
 
     #[inline(always)]
     fn get(self, field: u32) -> u32 {
-        load(self.0.address() + field)
+        load(memory::field(self.0.address(), field))
     }
 
     #[inline(always)]
     fn set(self, field: u32, value: u32) {
-        store(self.0.address() + field, value);
+        store(memory::field(self.0.address(), field), value);
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Tuples.
 
-use crate::abi::{code, header, kind};
+use crate::abi::{code, header, kind, list};
 use crate::list::List;
 use crate::value::Value;
 use crate::{heap, memory};
@@ -73,10 +73,13 @@ impl Tuple {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn tuple_from_list(items: List) -> Value {
+    if items.storage() == list::VARIANTS {
+        return Tuple::from_slice(items.variants()).map_or(Value::UNBOUND, Tuple::value);
+    }
     let Some(tuple) = Tuple::uninitialized(items.len()) else { return Value::UNBOUND };
     for index in 0..items.len() {
         let Some(item) = items.try_get(index) else {
-            memory::store(tuple.0.address() + header::LENGTH, index);
+            memory::store(memory::field(tuple.0.address(), header::LENGTH), index);
             return Value::UNBOUND;
         };
         tuple.set(index, item);

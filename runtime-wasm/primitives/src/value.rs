@@ -78,7 +78,7 @@ impl Value {
     #[inline]
     pub fn to_f64(self) -> f64 {
         if self.is_coded() {
-            memory::load(self.address() + header::SIZE)
+            memory::load(memory::field(self.address(), header::SIZE))
         } else {
             f64::from_bits(self.0.rotate_right(variant::FLOAT_ROTATION).wrapping_sub(variant::FLOAT_BIAS))
         }
@@ -91,7 +91,7 @@ impl Value {
             return Self::small(value);
         }
         let object = heap::alloc(kind::RAW, u8::from(value < 0), 2, 8);
-        memory::store(object + big::LIMBS, value.unsigned_abs());
+        memory::store(memory::field(object, big::LIMBS), value.unsigned_abs());
         Self::coded(code::BIG_INT, object)
     }
 
@@ -101,7 +101,7 @@ impl Value {
         if let Some(small) = self.as_small() {
             return small as u64;
         }
-        let magnitude: u64 = memory::load(self.address() + big::LIMBS);
+        let magnitude: u64 = memory::load(memory::field(self.address(), big::LIMBS));
         if memory::extra(self.address()) == 0 { magnitude } else { magnitude.wrapping_neg() }
     }
 
@@ -114,13 +114,13 @@ impl Value {
     /// An object that holds 64 raw bits.
     pub fn boxed(code: u32, bits: u64) -> Self {
         let object = heap::alloc(kind::RAW, 0, 0, 8);
-        memory::store(object + header::SIZE, bits);
+        memory::store(memory::field(object, header::SIZE), bits);
         Self::coded(code, object)
     }
 
     /// A word of an instance, class, function or tuple.
     #[inline(always)]
     pub fn word(self, index: u32) -> Self {
-        memory::load(self.address() + header::SIZE + index * 8)
+        memory::load(memory::field(self.address() + index * 8, header::SIZE))
     }
 }

@@ -30,6 +30,15 @@ def list_move(items: list[Any], to: Small, start: Small, count: Small) -> None:
     """Copies `count` items within the list; the ranges may overlap."""
 
 
+@writes
+@allocates
+def list_sort_plain(items: list[Any], keys: list[Any]) -> bool:
+    """Puts the items in the stable order of their keys, which may be the same list and must not be empty.
+
+    It changes nothing and gives false if it lacks memory, or if Python must compare two of the keys.
+    """
+
+
 @reads
 @fallible
 def tuple_from_list[T](items: list[T]) -> tuple[T, ...]: ...
@@ -50,7 +59,8 @@ def dict_find(table: dict[Any, Any], key: object, hashed: int, skip: Small) -> S
     """The index of the key's entry, or -1.
 
     An entry with an equal hash whose key only Python can compare gives `-2 - index`, once `skip` such
-    entries have been passed over. Identical keys match; two small ints, or two strs, are compared here.
+    entries have been passed over. Identical keys match; two small ints, or two strs, are compared here,
+    and most equal tuples of those are recognised.
     """
 
 
@@ -170,3 +180,12 @@ def hash_finish(state: float, length: Small) -> int: ...
 @allocates
 def hash_pair(first: int, second: int) -> int:
     """The hash of a 2-tuple whose items have these hashes."""
+
+
+@pure
+def hash_finish_small(state: float, length: Small) -> Small:
+    """The 63 bits of `hash_finish` that a dict keeps. Half of all full hashes are big ints."""
+
+
+@pure
+def hash_pair_small(first: int, second: int) -> Small: ...

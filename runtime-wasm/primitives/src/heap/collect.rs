@@ -11,7 +11,11 @@ use crate::{boot, class, failure};
 
 const MARKED: u8 = 1;
 const PENDING: u8 = 2;
-const STACK_OBJECTS: usize = 4096;
+/// Up to this much memory is spent on making collections rare.
+const AMPLE_ALLOWANCE: u64 = 8 << 20;
+const STACK_OBJECTS: usize = 2048;
+/// A container is traced this many variants at a time, so that its items are still in the cache for their turn.
+const BATCH: u32 = 64;
 /// From a shared text buffer's address to its first unit.
 const TEXT_BUFFER_PREFIX: u32 = header::SIZE + 8;
 /// A frame has few slots that were never written, so this many zeros in a row end the used stack.
@@ -26,7 +30,8 @@ pub static TRACE_ROOT: Global<u32> = Global::new(0);
 pub static CALLS_ROOT: Global<u32> = Global::new(0);
 pub static INPUT_ROOT: Global<u32> = Global::new(0);
 
-static STACK: Global<[u32; STACK_OBJECTS]> = Global::new([0; STACK_OBJECTS]);
+/// Each entry is an object, and in the high half the number of its variants that have been traced.
+static STACK: Global<[u64; STACK_OBJECTS]> = Global::new([0; STACK_OBJECTS]);
 static OVERFLOWED: Global<bool> = Global::new(false);
 /// The words that this collection has traced, headers included.
 static WORK: Global<u32> = Global::new(0);
@@ -43,8 +48,10 @@ pub extern "C" fn collect(shadow_top: u32) -> i32 {
     let kept_pages = sweep::begin();
 
     // The next collection comes when enough has been allocated to pay for one like this.
-    let allowance = u64::from(WORK.get()) * 12 + u64::from(kept_pages) * u64::from(pages::BYTES / 4);
-    ALLOWANCE.set(allowance.clamp(LEAST_ALLOWANCE.into(), 1 << 30) as u32);
+    let work = u64::from(WORK.get());
+    let paid = work * 12 + u64::from(kept_pages) * u64::from(pages::BYTES / 4);
+    let ample = (u64::from(LEAST_ALLOWANCE) + work * 128).min(AMPLE_ALLOWANCE);
+    ALLOWANCE.set(paid.max(ample).min(1 << 30) as u32);
     memory::store(address::COLLECT_FLAG, u32::from(STRESS.get()));
     let has_room = pages::restore_reserve();
     if EXHAUSTED.replace(false) || !has_room { failure::out_of_memory() } else { status::OK }
@@ -76,7 +83,7 @@ fn mark_roots(shadow_top: u32) {
     let mut object = boot::field(abi::boot::ROOTS_START);
     while object < boot::field(abi::boot::ROOTS_END) {
         trace(object);
-        object += match load(object + header::KIND) {
+        object += match load(memory::field(object, header::KIND)) {
             kind::LIST => list::SIZE,
             kind::DICT => dict::SIZE,
             _ => header::SIZE + memory::length(object) * 8,
@@ -104,7 +111,7 @@ fn mark_root(object: u32) {
     }
     let size = object_bytes(page);
     let is_start = offset.checked_rem(size) == Some(0) && offset + size <= pages::BYTES;
-    if is_start && load::<u8>(object + header::KIND) != kind::FREE && mark(object) {
+    if is_start && load::<u8>(memory::field(object, header::KIND)) != kind::FREE && mark(object) {
         trace(object);
     }
 }
@@ -127,8 +134,8 @@ fn trace_pending() {
         let size = object_bytes(page);
         let mut object = page << pages::SHIFT;
         while object + size <= (page + 1) << pages::SHIFT {
-            if load::<u8>(object + header::MARK) == PENDING {
-                memory::store(object + header::MARK, MARKED);
+            if load::<u8>(memory::field(object, header::MARK)) == PENDING {
+                memory::store(memory::field(object, header::MARK), MARKED);
                 trace(object);
             }
             object += size;
@@ -145,9 +152,9 @@ fn flag_page(object: u32, flag: u8) {
 /// Whether this heap object was unmarked.
 #[inline(always)]
 fn mark(object: u32) -> bool {
-    let unmarked = load::<u8>(object + header::MARK) == 0;
+    let unmarked = load::<u8>(memory::field(object, header::MARK)) == 0;
     if unmarked {
-        memory::store(object + header::MARK, MARKED);
+        memory::store(memory::field(object, header::MARK), MARKED);
         flag_page(object, pages::LIVE);
     }
     unmarked
@@ -164,12 +171,12 @@ fn mark_buffer(contents: u32, prefix: u32) {
 /// Marks an object's buffers. Gives the address of its first variant, the number of them and their distance.
 #[inline(always)]
 fn contents(object: u32) -> (u32, u32, u32) {
-    let (kind, length) = (load::<u8>(object + header::KIND), memory::length(object));
+    let (kind, length) = (load::<u8>(memory::field(object, header::KIND)), memory::length(object));
     if kind == kind::WORDS {
         return (object + header::SIZE, length, 8);
     }
     if kind == kind::TEXT {
-        let data = load(object + text::DATA);
+        let data = load(memory::field(object, text::DATA));
         if data != object + text::INLINE {
             mark_buffer(data, TEXT_BUFFER_PREFIX);
         }
@@ -178,19 +185,19 @@ fn contents(object: u32) -> (u32, u32, u32) {
         return (0, 0, 0);
     }
     const { assert!(list::ITEMS == dict::ENTRIES && list::ITEMS == set::TABLE) };
-    if kind == kind::LIST && length == 0 && load::<u32>(object + list::CAPACITY) > KEPT_CAPACITY {
-        memory::store(object + list::ITEMS, 0_u32);
-        memory::store(object + list::CAPACITY, 0_u32);
+    if kind == kind::LIST && length == 0 && load::<u32>(memory::field(object, list::CAPACITY)) > KEPT_CAPACITY {
+        memory::store(memory::field(object, list::ITEMS), 0_u32);
+        memory::store(memory::field(object, list::CAPACITY), 0_u32);
     }
-    let items = load(object + list::ITEMS);
+    let items = load(memory::field(object, list::ITEMS));
     mark_buffer(items, header::SIZE);
     match kind {
         kind::LIST => (items, if memory::extra(object) == list::VARIANTS { length } else { 0 }, 8),
-        kind::SET => (items + set::SLOT_KEY, load::<u32>(object + set::MASK) + 1, set::SLOT_SIZE),
+        kind::SET => (items + set::SLOT_KEY, load::<u32>(memory::field(object, set::MASK)) + 1, set::SLOT_SIZE),
         _ => {
-            mark_buffer(load(object + dict::INDEX), header::SIZE);
+            mark_buffer(load(memory::field(object, dict::INDEX)), header::SIZE);
             // Keys and values alternate with hashes, which `trace` steps over.
-            (items + dict::ENTRY_KEY, load::<u32>(object + dict::USED) * 2, 8 | ALTERNATING)
+            (items + dict::ENTRY_KEY, load::<u32>(memory::field(object, dict::USED)) * 2, 8 | ALTERNATING)
         }
     }
 }
@@ -199,10 +206,17 @@ fn contents(object: u32) -> (u32, u32, u32) {
 #[inline(never)]
 fn trace(mut object: u32) {
     let (heap_start, bottom) = (pages::all().start << pages::SHIFT, STACK.address());
-    let (mut top, mut work) = (bottom, WORK.get());
+    let (mut top, mut work, mut done) = (bottom, WORK.get(), 0);
     loop {
-        let (mut slot, count, distance) = contents(object);
+        let (mut slot, mut count, distance) = contents(object);
         let (mut step, toggle) = (distance & !ALTERNATING, (distance & ALTERNATING) * (8 ^ 16));
+        slot += done * (step + (distance & ALTERNATING) * 4);
+        count -= done;
+        if count > BATCH {
+            // The entry that this object left has room for the rest of it.
+            memory::store(top, u64::from(done + BATCH) << 32 | u64::from(object));
+            (top, count) = (top + 8, BATCH);
+        }
         work += count + 1;
         for _ in 0..count {
             let value: Value = load(slot);
@@ -212,11 +226,11 @@ fn trace(mut object: u32) {
             if !(value.may_be_object() && child >= heap_start && mark(child)) {
                 continue;
             }
-            if top < bottom + STACK_OBJECTS as u32 * 4 {
-                memory::store(top, child);
-                top += 4;
+            if top < bottom + STACK_OBJECTS as u32 * 8 {
+                memory::store(top, u64::from(child));
+                top += 8;
             } else {
-                memory::store(child + header::MARK, PENDING);
+                memory::store(memory::field(child, header::MARK), PENDING);
                 flag_page(child, pages::PENDING);
                 OVERFLOWED.set(true);
             }
@@ -224,7 +238,7 @@ fn trace(mut object: u32) {
         if top == bottom {
             return WORK.set(work);
         }
-        top -= 4;
-        object = load(top);
+        top -= 8;
+        (object, done) = (load(top), load(memory::field(top, 4)));
     }
 }

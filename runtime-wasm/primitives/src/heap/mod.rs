@@ -20,7 +20,8 @@ const LARGEST_CELL: u32 = pages::BYTES / 2;
 const CLASSES: usize = size_class(LARGEST_CELL) as usize + 1;
 /// Sizes stay below 2^31, so that sums of two never wrap.
 const LARGEST_BODY: usize = i32::MAX as usize - pages::BYTES as usize;
-const LEAST_ALLOWANCE: u32 = 4 << 20;
+/// While little is alive, collecting this often keeps the new objects in the processor's second cache.
+const LEAST_ALLOWANCE: u32 = 512 << 10;
 
 /// The first free cell of each class. A free cell keeps the next one in place of its length.
 static FREE_CELLS: Global<[u32; CLASSES]> = Global::new([0; CLASSES]);
@@ -40,6 +41,12 @@ pub fn alloc(kind: u8, extra: u8, length: u32, body_bytes: usize) -> u32 {
 #[inline]
 pub fn try_alloc(kind: u8, extra: u8, length: u32, body_bytes: usize) -> Option<u32> {
     Some(allocate(header_word(kind, extra, length), body_bytes, false)).filter(|&object| object != 0)
+}
+
+/// `try_alloc` without a call, for the few places that make most objects.
+#[inline(always)]
+pub fn try_alloc_inline(kind: u8, extra: u8, length: u32, body_bytes: usize) -> Option<u32> {
+    Some(allocate_inline(header_word(kind, extra, length), body_bytes, false)).filter(|&object| object != 0)
 }
 
 /// The address of the first item of a new `RAW` buffer.

@@ -28,8 +28,9 @@ pub const PENDING: u8 = 128;
 const RESERVE: u32 = 128;
 /// With fewer free pages than this, even a handler for `MemoryError` is given no more time.
 const LAST_RESERVE: u32 = 8;
-/// Growing is slow in some engines, so it takes this many pages, and a part of the heap, more than it needs.
-const GROWTH: u32 = 64;
+/// Growing is slow in some engines, so it takes a part of the heap more than it needs, up to a multiple of
+/// this many pages. That is 2 MiB, which a host can back with one huge page.
+const GROWTH: u32 = 128;
 
 static TABLE: Global<u32> = Global::new(0);
 static FIRST: Global<u32> = Global::new(0);
@@ -133,8 +134,8 @@ fn keep_free(count: u32) -> bool {
 
 #[inline(never)]
 fn grow(count: u32) -> bool {
-    for count in [count + GROWTH + END.get() / 16, count] {
-        let end = (END.get() + count).next_multiple_of(PER_WASM_PAGE);
+    for (count, unit) in [(count + END.get() / 16, GROWTH), (count, PER_WASM_PAGE)] {
+        let end = (END.get() + count + unit - 1) & !(unit - 1);
         let missing = ((end / PER_WASM_PAGE) as usize).saturating_sub(memory_size::<0>());
         if end <= MOST && memory_grow::<0>(missing) != usize::MAX {
             FREE_COUNT.set(FREE_COUNT.get() + end - END.replace(end));

@@ -88,11 +88,11 @@ fn sweep(page: u32) -> u32 {
     let mut freed = 0;
     while cell != start {
         cell -= size;
-        if memory::load::<u8>(cell + header::MARK) != 0 {
-            memory::store(cell + header::MARK, 0_u8);
+        if memory::load::<u8>(memory::field(cell, header::MARK)) != 0 {
+            memory::store(memory::field(cell, header::MARK), 0_u8);
             continue;
         }
-        if stress && memory::load::<u8>(cell + header::KIND) != kind::FREE {
+        if stress && memory::load::<u8>(memory::field(cell, header::KIND)) != kind::FREE {
             memory::fill(cell, POISON, size);
         }
         memory::store(cell, header_word(kind::FREE, 0, next));

@@ -116,6 +116,9 @@ fn read(text: Numeral, start: u32, visit: &mut dyn FnMut(u32, bool)) -> Option<(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn float_scan(text: Numeral, start: i64) -> i64 {
+    if start == 0 && text.plain_fraction().is_some() {
+        return text.len().into();
+    }
     let (_, body) = text.sign(start as u32);
     if let Some((_, end)) = read(text, body, &mut |_, _| ()) {
         return end.into();
@@ -126,6 +129,11 @@ pub extern "C" fn float_scan(text: Numeral, start: i64) -> i64 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn float_parse(text: Numeral, start: i64) -> f64 {
+    if start == 0
+        && let Some(value) = text.plain_fraction()
+    {
+        return value;
+    }
     let (negative, body) = text.sign(start as u32);
     let mut number = Scaled::new();
     let (mut significant, mut tens) = (0, 0_i64);

@@ -4,7 +4,11 @@ use super::big::{self, Int, Workspace};
 use super::limbs;
 use super::numeral::{self, Numeral};
 use crate::heap;
+use crate::memory::{self, Global};
 use crate::value::Value;
+
+/// Room for a small int's text. On the stack it would be cleared for each.
+static DIGITS: Global<[u8; 64]> = Global::new([0; 64]);
 
 #[inline(always)]
 fn letter(digit: u32) -> u8 {
@@ -54,6 +58,7 @@ fn signed_text(out: &mut [u8], start: usize, negative: bool) -> Value {
     numeral::ascii(&out[start - usize::from(negative)..])
 }
 
+#[inline(never)]
 fn big_text(int: &Int, base: u32) -> Option<Value> {
     let step = (base | 1).ilog2().max(1);
     let most = (limbs::bit_length(int.limbs()) as u64 - 1) / u64::from(step) + 1;
@@ -76,9 +81,9 @@ fn big_text(int: &Int, base: u32) -> Option<Value> {
 #[unsafe(no_mangle)]
 pub extern "C" fn int_to_text(value: Value, base: i64) -> Value {
     let Some(small) = value.as_small() else { return big_text(&Int::of(value), base as u32).unwrap_or(Value::UNBOUND) };
-    let mut out = [0; 64];
-    let start = write_word(&mut out, 64, small.unsigned_abs(), base as u32, 1);
-    signed_text(&mut out, start, small < 0)
+    let out = memory::slice_mut(DIGITS.address(), 64);
+    let start = write_word(out, 64, small.unsigned_abs(), base as u32, 1);
+    signed_text(out, start, small < 0)
 }
 
 /// What comes before the digits of an int.
@@ -109,6 +114,9 @@ fn opening(text: Numeral, base: u32) -> Opening {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn int_scan(text: Numeral, base: i64) -> i64 {
+    if base == 10 && text.plain_decimal().is_some() {
+        return 0;
+    }
     let Opening { base, start, .. } = opening(text, base as u32);
     let mut count = 0;
     let end = text.digits(start, base, &mut |_| count += 1);
@@ -123,7 +131,12 @@ pub extern "C" fn int_scan(text: Numeral, base: i64) -> i64 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn int_parse(text: Numeral, base: i64) -> Value {
-    let Opening { negative, base, start } = opening(text, base as u32);
+    text.plain_decimal().filter(|_| base == 10).map_or_else(|| parse(text, base as u32), Value::small)
+}
+
+#[inline(never)]
+fn parse(text: Numeral, base: u32) -> Value {
+    let Opening { negative, base, start } = opening(text, base);
     // A digit has less than 6 bits.
     let count = (text.len() / 5 + 1) as usize;
     let mut space = Workspace::new();

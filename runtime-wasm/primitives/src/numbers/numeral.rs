@@ -48,6 +48,42 @@ impl Numeral {
         }
     }
 
+    /// The value of the commonest kind of text: at most 18 ASCII digits, perhaps after a minus sign.
+    #[inline(never)]
+    pub fn plain_decimal(self) -> Option<i64> {
+        let text = Str(self.0);
+        let digits = if let [b'-', rest @ ..] = text.raw() { rest } else { text.raw() };
+        if text.width() != 1 || !(1..=18).contains(&digits.len()) {
+            return None;
+        }
+        let mut size = 0;
+        for byte in digits {
+            size = size * 10 + i64::from(byte.is_ascii_digit().then(|| byte - b'0')?);
+        }
+        Some(if digits.len() < text.raw().len() { -size } else { size })
+    }
+
+    /// The value of at most 15 ASCII digits with a point among them, perhaps after a minus sign.
+    #[inline(never)]
+    pub fn plain_fraction(self) -> Option<f64> {
+        let text = Str(self.0);
+        let digits = if let [b'-', rest @ ..] = text.raw() { rest } else { text.raw() };
+        if text.width() != 1 || !(2..=16).contains(&digits.len()) {
+            return None;
+        }
+        let (mut size, mut unit) = (0_i64, 0_i64);
+        for &byte in digits {
+            (size, unit) = match byte {
+                b'0'..=b'9' => (size * 10 + i64::from(byte - b'0'), unit * 10),
+                b'.' if unit == 0 => (size, 1),
+                _ => return None,
+            };
+        }
+        // Both operands are exact, so there is only one rounding.
+        let size = (unit != 0).then(|| size as f64 / unit as f64)?;
+        Some(if digits.len() < text.raw().len() { -size } else { size })
+    }
+
     pub fn skip_spaces(self, mut index: u32) -> u32 {
         while self.at(index) == b' ' {
             index += 1;

@@ -33,8 +33,15 @@ pub extern "C" fn str_compare(left: Str, right: Str) -> i64 {
     let shared = left.len().min(right.len());
     let mut index = 0;
     if left.width() | right.width() == 1 {
-        while index < shared && memory::load::<u8>(left.address(index)) == memory::load(right.address(index)) {
-            index += 1;
+        while index < shared {
+            let count = (shared - index).min(8);
+            let (first, second) =
+                (memory::load_few(left.address(index), count), memory::load_few(right.address(index), count));
+            if first != second {
+                let shift = (first ^ second).trailing_zeros() & !7;
+                return ((first >> shift) as u8).cmp(&((second >> shift) as u8)) as i64;
+            }
+            index += count;
         }
     }
     while index < shared {
@@ -54,7 +61,15 @@ pub extern "C" fn str_hash(text: Str) -> i64 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn str_isascii(text: Str) -> bool {
-    text.width() == 1 && text.raw().is_ascii()
+    let (mut bytes, mut bits) = (text.len(), 0);
+    if text.width() != 1 || bytes == 0 {
+        return bytes == 0;
+    }
+    while bytes > 8 {
+        bytes -= 8;
+        bits |= memory::load_unaligned(text.data() + bytes);
+    }
+    (bits | memory::load_few(text.data(), bytes)) & u64::from_ne_bytes([0x80; 8]) == 0
 }
 
 #[unsafe(no_mangle)]
@@ -62,10 +77,19 @@ pub extern "C" fn str_slice(text: Str, start: i64, stop: i64) -> Value {
     if stop <= start {
         return Str::empty().value();
     }
-    if (stop - start) as u32 == text.len() {
+    let length = (stop - start) as u32;
+    if length == text.len() {
         return text.value();
     }
-    or_unbound(Str::from_units(text.units().slice(start as u32, stop as u32)))
+    if text.width() == 1 && length > 1 {
+        return or_unbound(Str::filled(length, 1, |to| memory::copy_spoiling(to, text.data() + start as u32, length)));
+    }
+    narrowed_slice(text, start as u32, stop as u32)
+}
+
+#[inline(never)]
+fn narrowed_slice(text: Str, start: u32, stop: u32) -> Value {
+    or_unbound(Str::from_units(text.units().slice(start, stop)))
 }
 
 #[unsafe(no_mangle)]
@@ -116,42 +140,38 @@ pub(super) fn pad(text: Units, before: i64, after: i64, fill: u32) -> Value {
 #[unsafe(no_mangle)]
 pub extern "C" fn str_join(separator: Str, items: List) -> Value {
     // An empty list may have any storage.
-    or_unbound(join(separator.units(), if items.is_empty() { &[] } else { items.variants() }))
+    join(separator, if items.is_empty() { &[] } else { items.variants() })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn str_join_tuple(items: Tuple) -> Value {
-    or_unbound(join(Units::latin1(b""), items.items()))
+    join(Str::empty(), items.items())
 }
 
-/// The separator is as narrow as it can be.
 #[inline(never)]
-fn join(separator: Units, items: &[Value]) -> Option<Str> {
+fn join(separator: Str, items: &[Value]) -> Value {
     let (&first, rest) = match items.split_first() {
-        None => return Some(Str::empty()),
-        Some((&only, [])) => return Some(Str(only)),
+        None => return Str::empty().value(),
+        Some((&only, [])) => return only,
         Some(parts) => parts,
     };
-    let first = Str(first).units();
+    let first = Str(first);
     let mut length = first.len();
     let mut width = first.width().max(separator.width());
     for &item in rest {
         length = length.saturating_add(separator.len() + Str(item).len());
         width = width.max(Str(item).width());
     }
-    let result = Str::uninitialized(length, width)?;
-    let target = result.units();
-    target.write(0, first);
-    let mut at = first.len();
-    for &item in rest {
-        if !separator.is_empty() {
-            target.write(at, separator);
-            at += separator.len();
+    or_unbound(Str::filled(length, width, |data| {
+        let mut end = data + length * width;
+        for &item in rest.iter().rev() {
+            end = Str(item).write_before(end, width);
+            if !separator.is_empty() {
+                end = separator.write_before(end, width);
+            }
         }
-        target.write(at, Str(item).units());
-        at += Str(item).len();
-    }
-    Some(result)
+        first.write_before(end, width);
+    }))
 }
 
 #[unsafe(no_mangle)]

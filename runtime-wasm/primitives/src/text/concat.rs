@@ -22,31 +22,30 @@ const UNITS: u32 = header::SIZE + 8;
 
 #[unsafe(no_mangle)]
 pub extern "C" fn str_concat(left: Str, right: Str) -> Value {
-    or_unbound(concat(left, right))
-}
-
-fn concat(left: Str, right: Str) -> Option<Str> {
     if right.is_empty() {
-        return Some(left);
+        return left.value();
     }
     if left.is_empty() {
-        return Some(right);
+        return right.value();
     }
     let length = left.len() + right.len();
     let width = left.width().max(right.width());
-    let bytes = length.checked_mul(width)?;
-    let result = if bytes <= INLINE_BYTES {
-        let result = Str::uninitialized(length, width)?;
-        result.units().write(0, left.units());
-        result
-    } else {
-        let buffer = buffer_starting_with(left, bytes, width)?;
-        memory::store(buffer + USED, bytes);
-        let object = heap::alloc(kind::TEXT, width as u8, length, (text::INLINE - header::SIZE) as usize);
-        Str::finish(object, buffer + UNITS)
-    };
+    if u64::from(length) * u64::from(width) > INLINE_BYTES.into() {
+        return concat_in_buffer(left, right, length, width);
+    }
+    let fill = |data| _ = left.write_before(right.write_before(data + length * width, width), width);
+    or_unbound(Str::filled(length, width, fill))
+}
+
+#[inline(never)]
+fn concat_in_buffer(left: Str, right: Str, length: u32, width: u32) -> Value {
+    let bytes = length.saturating_mul(width);
+    let Some(buffer) = buffer_starting_with(left, bytes, width) else { return Value::UNBOUND };
+    memory::store(memory::field(buffer, USED), bytes);
+    let object = heap::alloc(kind::TEXT, width as u8, length, (text::INLINE - header::SIZE) as usize);
+    let result = Str::finish(object, buffer + UNITS);
     result.units().write(left.len(), right.units());
-    Some(result)
+    result.value()
 }
 
 /// A buffer whose used part is just `left`, with room for `bytes` in all.
@@ -54,8 +53,8 @@ fn buffer_starting_with(left: Str, bytes: u32, width: u32) -> Option<u32> {
     let mut outgrown = 0;
     if left.data() != left.0.address() + text::INLINE {
         let buffer = left.data() - UNITS;
-        if memory::load::<u32>(buffer + USED) == left.len() * left.width() {
-            if left.width() == width && bytes <= memory::load(buffer + CAPACITY) {
+        if memory::load::<u32>(memory::field(buffer, USED)) == left.len() * left.width() {
+            if left.width() == width && bytes <= memory::load(memory::field(buffer, CAPACITY)) {
                 return Some(buffer);
             }
             outgrown = EXACT_BUFFERS.min(memory::extra(buffer) + 1);
@@ -66,7 +65,7 @@ fn buffer_starting_with(left: Str, bytes: u32, width: u32) -> Option<u32> {
         let capacity = bytes.saturating_add(spare);
         let body = capacity.saturating_add(UNITS - header::SIZE);
         if let Some(buffer) = heap::try_alloc(kind::RAW, outgrown, 0, body as usize) {
-            memory::store(buffer + CAPACITY, capacity);
+            memory::store(memory::field(buffer, CAPACITY), capacity);
             Units::at(buffer + UNITS, left.len(), width).write(0, left.units());
             return Some(buffer);
         }

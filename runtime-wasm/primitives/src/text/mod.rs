@@ -44,28 +44,59 @@ pub fn or_unbound(text: Option<Str>) -> Value {
 
 impl Str {
     /// The caller must write every unit, and `width` must be the narrowest that holds them.
+    #[inline(always)]
     pub fn uninitialized(length: u32, width: u32) -> Option<Self> {
-        let body = length.saturating_mul(width).saturating_add(text::INLINE - header::SIZE);
-        let object = heap::try_alloc(kind::TEXT, width as u8, length, body as usize)?;
+        // An `Option` would come back through memory.
+        #[inline(never)]
+        fn address_or_zero(length: u32, width: u32) -> u32 {
+            Str::filled(length, width, |_| ()).map_or(0, Str::address)
+        }
+        Some(Self::at(address_or_zero(length, width))).filter(|text| text.address() != 0)
+    }
+
+    /// `fill` gets the address of the units. It may spoil the 8 bytes before them, as `memory::copy_spoiling` does.
+    #[inline(always)]
+    fn filled(length: u32, width: u32, fill: impl FnOnce(u32)) -> Option<Self> {
+        const { assert!(text::INLINE - 8 >= header::SIZE) };
+        let body = (u64::from(length) * u64::from(width) + u64::from(text::INLINE - header::SIZE)).min(u32::MAX.into());
+        let object = heap::try_alloc_inline(kind::TEXT, width as u8, length, body as usize)?;
+        fill(object + text::INLINE);
         Some(Self::finish(object, object + text::INLINE))
+    }
+
+    /// Writes this text so that it ends at `end`, for `filled`, and gives its start.
+    #[inline(always)]
+    fn write_before(self, end: u32, width: u32) -> u32 {
+        let bytes = self.len() * width;
+        if self.width() == width {
+            memory::copy_spoiling(end - bytes, self.data(), bytes);
+        } else {
+            self.write_widened(end - bytes, width);
+        }
+        end - bytes
+    }
+
+    #[inline(never)]
+    fn write_widened(self, start: u32, width: u32) {
+        Units::at(start, self.len(), width).write(0, self.units());
     }
 
     #[inline(always)]
     fn finish(object: u32, data: u32) -> Self {
-        memory::store(object + text::HASH, 0_u32);
-        memory::store(object + text::DATA, data);
+        memory::store(memory::field(object, text::HASH), 0_u32);
+        memory::store(memory::field(object, text::DATA), data);
         Self(Value::coded(code::STR, object))
     }
 
     #[inline(always)]
     fn short(index: u32) -> Self {
         let object = SHORT.address() + index * SHORT_BYTES;
-        if memory::load::<u32>(object + text::DATA) == 0 {
-            memory::store(object + header::KIND, kind::TEXT);
-            memory::store(object + header::EXTRA, 1_u8);
-            memory::store(object + header::LENGTH, u32::from(index < 256));
-            memory::store(object + text::DATA, object + text::INLINE);
-            memory::store(object + text::INLINE, index as u8);
+        if memory::load::<u32>(memory::field(object, text::DATA)) == 0 {
+            memory::store(memory::field(object, header::KIND), kind::TEXT);
+            memory::store(memory::field(object, header::EXTRA), 1_u8);
+            memory::store(memory::field(object, header::LENGTH), u32::from(index < 256));
+            memory::store(memory::field(object, text::DATA), object + text::INLINE);
+            memory::store(memory::field(object, text::INLINE), index as u8);
         }
         Self(Value::coded(code::STR, object))
     }
@@ -82,14 +113,15 @@ impl Str {
     #[inline(never)]
     fn from_wide_char(point: u32) -> Self {
         let object = heap::alloc(kind::TEXT, width_for(point) as u8, 1, (SHORT_BYTES - header::SIZE) as usize);
-        memory::store(object + text::INLINE, point);
+        memory::store(memory::field(object, text::INLINE), point);
         Self::finish(object, object + text::INLINE)
     }
 
     /// A new object with a copy of some bytes. It takes less code than `from_latin1`.
+    #[inline(always)]
     pub fn copied(start: u32, length: u32) -> Option<Self> {
         let text = Self::uninitialized(length, 1)?;
-        memory::copy(text.data(), start, length);
+        units::copy_bytes(text.data(), start, length);
         Some(text)
     }
 
@@ -145,7 +177,7 @@ impl Str {
 
     #[inline(always)]
     pub fn data(self) -> u32 {
-        memory::load(self.0.address() + text::DATA)
+        memory::load(memory::field(self.0.address(), text::DATA))
     }
 
     #[inline(always)]
@@ -175,13 +207,16 @@ impl Str {
 
     #[inline(always)]
     fn cached_hash(self) -> u32 {
-        memory::load(self.0.address() + text::HASH)
+        memory::load(memory::field(self.0.address(), text::HASH))
     }
 
     #[inline(never)]
     fn compute_hash(self) -> u32 {
-        let hash = text::hash(self.units().points());
-        memory::store(self.0.address() + text::HASH, hash);
+        let hash = match self.width() {
+            1 => text::hash(self.raw().iter().map(|&byte| byte.into())),
+            _ => text::hash(self.units().points()),
+        };
+        memory::store(memory::field(self.0.address(), text::HASH), hash);
         hash
     }
 

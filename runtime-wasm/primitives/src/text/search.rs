@@ -1,6 +1,5 @@
 //! Finding, counting and replacing substrings.
 
-use super::units::load_unaligned;
 use super::{Str, Units, Writer};
 use crate::memory;
 use crate::value::Value;
@@ -12,16 +11,14 @@ const HIGH_BITS: u64 = u64::from_ne_bytes([0x80; 8]);
 #[inline(always)]
 pub fn find_point(text: Units, point: u32, mut start: u32, stop: u32) -> u32 {
     if text.width() == 1 {
-        while start + 8 <= stop {
-            let word = load_unaligned(text.address(start)) ^ LOW_BITS.wrapping_mul(point.into());
+        while start < stop {
+            let count = (stop - start).min(8);
+            let word = memory::load_few(text.address(start), count) ^ LOW_BITS.wrapping_mul(point.into());
             let zeros = word.wrapping_sub(LOW_BITS) & !word & HIGH_BITS;
             if zeros != 0 {
-                return start + zeros.trailing_zeros() / 8;
+                return stop.min(start + zeros.trailing_zeros() / 8);
             }
-            start += 8;
-        }
-        while start < stop && memory::load::<u8>(text.address(start)) != point as u8 {
-            start += 1;
+            start += count;
         }
     } else {
         while start < stop && text.get(start) != point {
@@ -32,6 +29,7 @@ pub fn find_point(text: Units, point: u32, mut start: u32, stop: u32) -> u32 {
 }
 
 /// `part` is not empty, and fits.
+#[inline(always)]
 fn matches_at(text: Units, part: Units, at: u32) -> bool {
     // Testing the last unit first makes long runs of one character cheap.
     let last = part.len() - 1;
@@ -50,21 +48,21 @@ fn start_limit(text: Str, part: Str, stop: u32) -> u32 {
     if part.width() > text.width() { 0 } else { (stop + 1).saturating_sub(part.len()) }
 }
 
-#[inline(always)]
-fn find(text: Str, part: Str, mut start: u32, stop: u32) -> Option<u32> {
+#[inline(never)]
+fn find(text: Str, part: Str, mut start: u32, stop: u32) -> i64 {
     let limit = start_limit(text, part, stop);
     let (text, part) = (text.units(), part.units());
     if part.is_empty() {
-        return (start < limit).then_some(start);
+        return if start < limit { start.into() } else { -1 };
     }
     let first = part.get(0);
     loop {
         start = find_point(text, first, start, limit);
         if start >= limit {
-            return None;
+            return -1;
         }
         if part.len() == 1 || matches_at(text, part, start) {
-            return Some(start);
+            return start.into();
         }
         start += 1;
     }
@@ -76,7 +74,12 @@ pub extern "C" fn str_find(text: Str, part: Str, start: i64, stop: i64) -> i64 {
     if start > stop {
         return -1;
     }
-    find(text, part, start as u32, stop as u32).map_or(-1, i64::from)
+    if text.width() | part.width() | part.len() == 1 && !part.is_empty() {
+        let bytes = Units::at(text.data(), text.len(), 1);
+        let found = find_point(bytes, memory::load::<u8>(part.data()).into(), start as u32, stop as u32);
+        return if found < stop as u32 { found.into() } else { -1 };
+    }
+    find(text, part, start as u32, stop as u32)
 }
 
 #[unsafe(no_mangle)]
@@ -102,18 +105,17 @@ pub extern "C" fn str_count(text: Str, part: Str, start: i64, stop: i64) -> i64 
 #[unsafe(no_mangle)]
 pub extern "C" fn str_replace(text: Str, old: Str, new: Str, limit: i64) -> Value {
     let units = text.units();
+    let first = str_find(text, old, 0, units.len().into());
+    if first < 0 || limit == 0 {
+        return text.value();
+    }
     let mut out = Writer::default();
     while out.next_pass() {
         let mut copied = 0;
-        let mut changed = false;
-        for found in matches(text, old, 0, units.len().into()).take(usize::try_from(limit).unwrap_or(usize::MAX)) {
+        for found in matches(text, old, first, units.len().into()).take(usize::try_from(limit).unwrap_or(usize::MAX)) {
             out.extend(units.slice(copied, found));
             out.extend(new.units());
             copied = found + old.len();
-            changed = true;
-        }
-        if !changed {
-            return text.value();
         }
         out.extend(units.slice(copied, units.len()));
     }

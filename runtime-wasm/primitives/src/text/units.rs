@@ -1,7 +1,6 @@
 //! A view of code points of any width.
 
 use core::marker::PhantomData;
-use core::ptr::{with_exposed_provenance, with_exposed_provenance_mut};
 
 use crate::memory;
 
@@ -109,12 +108,6 @@ impl<'a> Units<'a> {
     }
 }
 
-#[inline(always)]
-pub(super) fn load_unaligned(address: u32) -> u64 {
-    // SAFETY: callers pass the address of 8 bytes of a string.
-    unsafe { with_exposed_provenance::<u64>(address as usize).read_unaligned() }
-}
-
 pub(super) fn copy_bytes(to: u32, from: u32, bytes: u32) {
     // Engines make `memory.copy` a call, which costs more than a short loop.
     if bytes > 96 {
@@ -122,9 +115,7 @@ pub(super) fn copy_bytes(to: u32, from: u32, bytes: u32) {
     }
     let mut done = 0;
     while done + 8 <= bytes {
-        let place = with_exposed_provenance_mut::<u64>((to + done) as usize);
-        // SAFETY: callers pass ranges inside strings.
-        unsafe { place.write_unaligned(load_unaligned(from + done)) };
+        memory::store_unaligned(to + done, memory::load_unaligned(from + done));
         done += 8;
     }
     while done < bytes {

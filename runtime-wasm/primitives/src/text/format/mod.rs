@@ -10,7 +10,7 @@ use super::basic::pad;
 use crate::value::Value;
 
 /// Characters are 0 where the specification has none.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Spec {
     fill: u32,
     align: u8,

@@ -1,7 +1,7 @@
 //! Lays out a number: sign, prefix, grouping and padding.
 
 use super::{Spec, spec};
-use crate::text::{Str, Writer};
+use crate::text::{Str, Units, width_for};
 use crate::value::Value;
 
 /// The pieces are ASCII, in lower case.
@@ -20,6 +20,32 @@ pub(super) struct Number<'a> {
     pub suffix: &'a [u8],
 }
 
+/// A new string, and how much of it is written.
+struct Output {
+    units: Units<'static>,
+    length: u32,
+    is_upper: bool,
+}
+
+impl Output {
+    /// Skips a piece that is 0.
+    #[inline(never)]
+    fn push(&mut self, byte: u8) {
+        if byte != 0 {
+            self.units.set(self.length, if self.is_upper { byte.to_ascii_uppercase() } else { byte }.into());
+            self.length += 1;
+        }
+    }
+
+    #[inline(never)]
+    fn repeat(&mut self, point: u32, count: i64) {
+        for _ in 0..count {
+            self.units.set(self.length, point);
+            self.length += 1;
+        }
+    }
+}
+
 impl Spec {
     #[inline(never)]
     pub(super) fn number(&self, number: &Number) -> Value {
@@ -29,8 +55,6 @@ impl Spec {
             b'-' => 0,
             sign => sign,
         };
-        // Skips a piece that is 0.
-        let push = |out: &mut Writer, byte: u8| self.push_cased(out, byte);
         let fraction = number.fraction.len();
         let others = usize::from(sign != 0)
             + usize::from(number.prefix != 0) * 2
@@ -59,40 +83,35 @@ impl Spec {
         let (before, after) = self.padding(length + others as i64);
         let inside = if self.align == b'=' { room - length } else { 0 };
 
-        let mut out = Writer::default();
-        while out.next_pass() {
-            out.repeat(self.fill, before);
-            push(&mut out, sign);
-            if number.prefix != 0 {
-                push(&mut out, b'0');
-                push(&mut out, number.prefix);
-            }
-            out.repeat(self.fill, inside);
-            for left in (0..digits).rev() {
-                push(&mut out, number.whole.iter().nth_back(left as usize).copied().unwrap_or(b'0'));
-                if self.grouping != 0 && left > 0 && left % group == 0 {
-                    push(&mut out, self.grouping);
-                }
-            }
-            push(&mut out, if number.point { b'.' } else { 0 });
-            for (index, &digit) in number.fraction.iter().enumerate() {
-                if index > 0 && index % 3 == 0 {
-                    push(&mut out, self.fraction_grouping);
-                }
-                push(&mut out, digit);
-            }
-            number.suffix.iter().for_each(|&byte| push(&mut out, byte));
-            push(&mut out, if style == b'%' { style } else { 0 });
-            out.repeat(self.fill, after);
+        let padding = before + inside.max(0) + after;
+        let total = u32::try_from(padding.saturating_add(length).saturating_add(others as i64)).unwrap_or(u32::MAX);
+        let width = if padding > 0 { width_for(self.fill) } else { 1 };
+        let Some(text) = Str::uninitialized(total, width) else { return Value::UNBOUND };
+        let mut out = Output { units: text.units(), length: 0, is_upper: style.is_ascii_uppercase() };
+        out.repeat(self.fill, before);
+        out.push(sign);
+        if number.prefix != 0 {
+            out.push(b'0');
+            out.push(number.prefix);
         }
-        out.finish()
-    }
-
-    #[inline(never)]
-    fn push_cased(&self, out: &mut Writer, byte: u8) {
-        if byte != 0 {
-            out.push(if self.letter().is_ascii_uppercase() { byte.to_ascii_uppercase() } else { byte }.into());
+        out.repeat(self.fill, inside);
+        for left in (0..digits as u32).rev() {
+            out.push(number.whole.iter().nth_back(left as usize).copied().unwrap_or(b'0'));
+            if self.grouping != 0 && left > 0 && left % group as u32 == 0 {
+                out.push(self.grouping);
+            }
         }
+        out.push(if number.point { b'.' } else { 0 });
+        for (index, &digit) in number.fraction.iter().enumerate() {
+            if index > 0 && index % 3 == 0 {
+                out.push(self.fraction_grouping);
+            }
+            out.push(digit);
+        }
+        number.suffix.iter().for_each(|&byte| out.push(byte));
+        out.push(if style == b'%' { style } else { 0 });
+        out.repeat(self.fill, after);
+        text.value()
     }
 
     /// A precision, which only `%` allows, is the least number of digits.

@@ -1,6 +1,7 @@
 //! Parses and checks `[[fill]align][sign][z][#][0][width][grouping][.[precision][grouping]][type]`.
 
 use super::{Cursor, Spec};
+use crate::memory::{self, Global};
 use crate::text::{Str, Writer};
 use crate::value::Value;
 
@@ -17,6 +18,9 @@ pub(super) const TEXT: u8 = b's';
 pub(super) const INT: u8 = b'd';
 pub(super) const REAL: u8 = 0;
 
+/// Short specifications that have been read, since a program formats with the same few again and again.
+static RECENT: [Global<Option<(u64, Spec)>>; 16] = [const { Global::new(None) }; _];
+
 impl Cursor {
     fn grouping(&mut self) -> Result<u8, Complaint> {
         let first = self.take(b",_");
@@ -29,10 +33,21 @@ impl Cursor {
 
 impl Spec {
     /// Reads a specification that is known to be valid.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn parsed(source: Str, default_style: u8) -> Self {
+        let is_short = source.width() == 1 && (1..=6).contains(&source.len());
+        let text = if is_short { memory::load_few(source.data(), source.len()) } else { 0 };
+        let key = text << 16 | u64::from(source.len() as u8) << 8 | u64::from(default_style);
+        let slot = &RECENT[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 60) as usize];
+        if is_short
+            && let Some((recent, spec)) = slot.get()
+            && recent == key
+        {
+            return spec;
+        }
         let mut spec = Self::default();
         let _ = spec.parse(source, default_style);
+        slot.set(is_short.then_some((key, spec)));
         spec
     }
 

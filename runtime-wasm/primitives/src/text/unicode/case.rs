@@ -3,7 +3,7 @@
 use super::{contains, is_cased, is_lowercase, is_uppercase, tables};
 use crate::memory;
 use crate::text::basic::str_isascii;
-use crate::text::{Str, Units, Writer};
+use crate::text::{Str, Units, Writer, or_unbound};
 use crate::value::Value;
 
 /// The bits of `str_ascii_case`'s rule, which say when a letter becomes upper case.
@@ -116,21 +116,34 @@ pub extern "C" fn str_ascii_case(text: Str, upper_when: i64) -> Value {
     if source.len() == 1 {
         return Str::from_char(recased(source.get(0), context)).value();
     }
+    if source.width() == 1 && upper_when <= ALWAYS {
+        return one_case(text, if upper_when == ALWAYS { b'a' } else { b'A' });
+    }
     let Some(result) = Str::uninitialized(source.len(), source.width()) else { return Value::UNBOUND };
     let target = result.units();
-    if source.width() == 1 && upper_when <= ALWAYS {
-        let first = if upper_when == ALWAYS { b'a' } else { b'A' };
-        for (to, &from) in memory::slice_mut::<u8>(target.address(0), target.len()).iter_mut().zip(text.raw()) {
-            *to = from ^ u8::from(from.wrapping_sub(first) < 26) << 5;
-        }
-        return result.value();
-    }
     for index in 0..source.len() {
         let point = source.get(index);
         target.set(index, recased(point, context));
         context = if is_ascii_letter(point) { 0 } else { AT_WORD_START };
     }
     result.value()
+}
+
+/// Flips the case of the 26 letters from `first` on, a word at a time.
+#[inline(always)]
+fn one_case(text: Str, first: u8) -> Value {
+    let each = |byte: u8| u64::from(byte) * u64::from_ne_bytes([1; 8]);
+    or_unbound(Str::filled(text.len(), 1, |to| {
+        let mut offset = text.len() as i32;
+        while offset > 0 {
+            offset -= 8;
+            let word = memory::load_unaligned(text.data().wrapping_add_signed(offset));
+            // Each sum carries into its byte's top bit if the byte has reached the bound.
+            let low = word & each(0x7f);
+            let letters = (low + each(0x80 - first)) & !(low + each(0x80 - 26 - first)) & !word & each(0x80);
+            memory::store_unaligned(to.wrapping_add_signed(offset), word ^ letters >> 2);
+        }
+    }))
 }
 
 #[inline(always)]

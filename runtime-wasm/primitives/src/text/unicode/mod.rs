@@ -48,6 +48,7 @@ fn run_at(set: &'static [u8], point: u32) -> Run {
     run
 }
 
+#[inline(never)]
 fn contains(set: &'static [u8], point: u32) -> bool {
     run_at(set, point).inside
 }
@@ -62,10 +63,12 @@ pub fn is_printable(point: u32) -> bool {
     has_property(point, |byte| (0x20..0x7f).contains(byte), &tables::PRINTABLE)
 }
 
+#[inline(always)]
 pub fn is_alpha(point: u32) -> bool {
     has_property(point, u8::is_ascii_alphabetic, &tables::ALPHA)
 }
 
+#[inline(always)]
 pub fn is_numeric(point: u32) -> bool {
     has_property(point, u8::is_ascii_digit, &tables::NUMERIC)
 }
