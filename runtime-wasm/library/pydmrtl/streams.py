@@ -188,7 +188,9 @@ class TextStream(BuiltinIterator):
     @getter
     def line_buffering(self) -> Any:
         wrapper = wrapper_of(self)
-        return self is STANDARD_ERROR if wrapper is None else wrapper.line_buffering
+        if wrapper is not None:
+            return wrapper.line_buffering
+        return self is STANDARD_ERROR or file_is_terminal(0 if self is STANDARD_INPUT else 1)
 
     @getter
     def write_through(self) -> bool:
@@ -229,7 +231,7 @@ def wrap_standard(stream: TextStream) -> Any:
         stream_wrappers = [None, None, None]
     if wrapper_of(stream) is None:
         layers: Any = _io
-        wrapper = layers.TextIOWrapper(stream.buffer, "utf-8", stream.errors, "\n", stream is STANDARD_ERROR, True)
+        wrapper = layers.TextIOWrapper(stream.buffer, "utf-8", stream.errors, "\n", stream.line_buffering, True)
         stream_wrappers[int_shr(standard_bit(stream), 1)] = wrapper
     return wrapper_of(stream)
 

@@ -5,7 +5,7 @@ use crate::heap::{self, INPUT_ROOT};
 use crate::memory::{self, Global};
 use crate::text::Str;
 use crate::value::Value;
-use crate::wasi;
+use crate::{system, wasi};
 
 const OUTPUT_BYTES: u32 = 8192;
 /// The most that one code point becomes: `\udc80`.
@@ -14,6 +14,8 @@ const INPUT_BYTES: u32 = 8192;
 
 static OUTPUT: Global<[u8; OUTPUT_BYTES as usize]> = Global::new([0; OUTPUT_BYTES as usize]);
 static OUTPUT_LENGTH: Global<u32> = Global::new(0);
+/// 0 until the host has been asked; then 1 for a file or a pipe, and 2 for a terminal.
+static OUTPUT_KIND: Global<u32> = Global::new(0);
 
 /// Input that is read but not yet handed out lies from start to end, in a buffer that stops at the limit.
 static INPUT_START: Global<u32> = Global::new(0);
@@ -23,6 +25,13 @@ static INPUT_LIMIT: Global<u32> = Global::new(0);
 #[inline(never)]
 fn flush(descriptor: u32) -> u32 {
     wasi::write_all(descriptor, memory::slice(OUTPUT.address(), OUTPUT_LENGTH.replace(0)))
+}
+
+fn is_output_a_terminal() -> bool {
+    if OUTPUT_KIND.get() == 0 {
+        OUTPUT_KIND.set(1 + u32::from(system::file_is_terminal(wasi::STDOUT.into())));
+    }
+    OUTPUT_KIND.get() == 2
 }
 
 #[inline(always)]
@@ -67,15 +76,19 @@ pub extern "C" fn stream_write(descriptor: i64, text: Value) -> i64 {
     {
         return -1 - i64::from(index);
     }
+    let mut ends_line = false;
     for index in 0..text.len() {
         if OUTPUT_LENGTH.get() > OUTPUT_BYTES - LONGEST_POINT
             && let errno @ 1.. = flush(descriptor)
         {
             return errno.into();
         }
-        put_point(text.point(index));
+        let point = text.point(index);
+        ends_line |= point == u32::from(b'\n') || point == u32::from(b'\r');
+        put_point(point);
     }
-    if descriptor == wasi::STDOUT { 0 } else { flush(descriptor).into() }
+    // As in CPython, a terminal sees each line at once.
+    if descriptor != wasi::STDOUT || ends_line && is_output_a_terminal() { flush(descriptor).into() } else { 0 }
 }
 
 #[unsafe(no_mangle)]
