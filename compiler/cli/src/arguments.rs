@@ -31,6 +31,8 @@ pub enum Command {
     Check(Check),
     /// Show a program with its inferred types, what was proved on each line, and what stays dynamic
     Explain(Explain),
+    /// Compile a project's pytest, unittest and doctest tests, and run them
+    Test(crate::testing::Test),
     /// Show the licences of pydm-wasm and of the CPython files that it embeds
     Licenses,
 }
@@ -151,13 +153,13 @@ impl From<Emit> for Stage {
     }
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.filter(|duration| !duration.is_zero()).ok_or("expected a positive number of seconds")
 }
 
 /// Gives bytes.
-fn mebibytes(text: &str) -> Result<usize, &'static str> {
+pub fn mebibytes(text: &str) -> Result<usize, &'static str> {
     let count = text.parse::<usize>().ok().filter(|&count| count > 0);
     count.map(|count| count.saturating_mul(1 << 20)).ok_or("expected a positive whole number of MiB")
 }

@@ -9,6 +9,8 @@ use pydm_wasm_core::{Cause, Diagnostic};
 use pydm_wasm_host::Error;
 
 const BAD_INPUT: u8 = 2;
+/// pytest's status for a command line that names no test that exists.
+const BAD_SELECTION: u8 = 4;
 /// `EX_SOFTWARE` and `EX_IOERR` of sysexits.h.
 pub const INTERNAL: u8 = 70;
 const CANNOT_WRITE: u8 = 74;
@@ -17,7 +19,7 @@ const TIMED_OUT: u8 = 124;
 
 pub struct Failure {
     status: u8,
-    message: String,
+    pub message: String,
 }
 
 impl Failure {
@@ -27,6 +29,10 @@ impl Failure {
 
     pub fn input(message: impl Display) -> Self {
         Self::new(BAD_INPUT, message)
+    }
+
+    pub fn usage(message: impl Display) -> Self {
+        Self::new(BAD_SELECTION, message)
     }
 
     pub fn output(message: impl Display) -> Self {

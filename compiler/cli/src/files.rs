@@ -60,6 +60,12 @@ impl Program {
         Ok(program)
     }
 
+    /// A main file that is not on disk.
+    pub fn generated(main: Source, folders: Vec<PathBuf>) -> Self {
+        let (path, folders) = (main.name.clone().into(), Roots::new(folders));
+        Self { main, path, package: String::new(), folders, environment: Environment::active() }
+    }
+
     /// Whether the file is a built module rather than source.
     pub fn is_module(&self) -> bool {
         self.main.name.ends_with(".wasm") || self.main.bytes.starts_with(b"\0asm")

@@ -11,6 +11,7 @@ mod files;
 mod grants;
 mod portable;
 mod roots;
+mod testing;
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::path::Path;
@@ -50,6 +51,7 @@ fn main() -> ExitCode {
     ExitCode::from(match Command::parse() {
         Command::Build(command) => supervise(None, move || build(&command)),
         Command::Run(command) => supervise(command.timeout, move || run(&command)),
+        Command::Test(command) => supervise(None, move || testing::test(&command)),
         Command::Check(command) => supervise(None, move || Ok(check::check(&command))),
         Command::Explain(command) => supervise(None, move || explain::explain(&command)),
         Command::Licenses => supervise(None, show_licenses),

@@ -92,6 +92,18 @@ pub struct Options {
     pub verify: bool,
     /// Passes to skip, from [`optional_passes`].
     pub disabled_passes: Vec<String>,
+    #[doc(hidden)]
+    pub tests: Tests,
+}
+
+/// The modules that `pydm-wasm test` runs, by name.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default)]
+pub struct Tests {
+    /// A failed `assert` in these shows its operands.
+    pub explained: Vec<String>,
+    /// The examples in their docstrings are compiled.
+    pub documented: Vec<String>,
 }
 
 /// The chosen stage: a Wasm module, or UTF-8 text.

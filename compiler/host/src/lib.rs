@@ -20,6 +20,7 @@ const STACK_BUDGET: u32 = 32 << 20;
 /// A module can only estimate its native frames, so the real stack is this many times the budget.
 /// Pages that are never touched cost nothing.
 const STACK_MARGIN: usize = 16;
+const WASM_STACK: usize = STACK_BUDGET as usize * STACK_MARGIN;
 /// For wasmtime itself and the WASI calls, below and above the module's frames.
 const HOST_STACK: usize = 8 << 20;
 const PAGE_BYTES: u64 = 1 << 16;
@@ -46,6 +47,8 @@ pub struct Options {
     pub quick_start: bool,
     /// Write `/tmp/perf-PID.map`, so that Linux's `perf` shows function names.
     pub perf_map: bool,
+    /// Check in every loop and call whether [`Native::interrupt`] has been called.
+    pub interruptible: bool,
 }
 
 impl Options {
@@ -61,21 +64,39 @@ impl Options {
 /// Nothing interrupts it, since checks for that would slow every loop. A caller with a time limit
 /// stops waiting instead.
 pub fn run(wasm: &[u8], options: &Options, streams: Streams) -> Result<i32, Error> {
-    let wasm_stack = STACK_BUDGET as usize * STACK_MARGIN;
-    thread::scope(|scope| {
-        thread::Builder::new()
-            .stack_size(wasm_stack + HOST_STACK)
-            .spawn_scoped(scope, || run_on_this_stack(wasm, options, streams, wasm_stack))
-            .map_err(|error| Error::Host(format!("cannot reserve a stack: {error}")))?
-            .join()
-            .unwrap_or_else(|payload| panic::resume_unwind(payload))
-    })
+    Native::new(wasm, options)?.run(options, streams)
 }
 
-fn run_on_this_stack(wasm: &[u8], options: &Options, streams: Streams, wasm_stack: usize) -> Result<i32, Error> {
-    let engine = engine(options, wasm_stack).map_err(Error::host)?;
-    let module = Module::from_binary(&engine, wasm).map_err(Error::module)?;
-    let entry = entry_export(&module, options)?;
+/// A module as machine code, which can be run many times.
+#[derive(Clone)]
+pub struct Native(Module);
+
+impl Native {
+    pub fn new(wasm: &[u8], options: &Options) -> Result<Self, Error> {
+        let engine = engine(options, WASM_STACK).map_err(Error::host)?;
+        Module::from_binary(&engine, wasm).map(Self).map_err(Error::module)
+    }
+
+    /// Runs a new instance to its end, and gives its exit status.
+    pub fn run(&self, options: &Options, streams: Streams) -> Result<i32, Error> {
+        thread::scope(|scope| {
+            thread::Builder::new()
+                .stack_size(WASM_STACK + HOST_STACK)
+                .spawn_scoped(scope, || run_on_this_stack(&self.0, options, streams))
+                .map_err(|error| Error::Host(format!("cannot reserve a stack: {error}")))?
+                .join()
+                .unwrap_or_else(|payload| panic::resume_unwind(payload))
+        })
+    }
+
+    /// Makes the instances that are running now trap, if the module was made [`Options::interruptible`].
+    pub fn interrupt(&self) {
+        self.0.engine().increment_epoch();
+    }
+}
+
+fn run_on_this_stack(module: &Module, options: &Options, streams: Streams) -> Result<i32, Error> {
+    let (engine, entry) = (module.engine(), entry_export(module, options)?);
 
     let mut limits = StoreLimitsBuilder::new();
     if let Some(limit) = options.max_memory {
@@ -85,12 +106,13 @@ fn run_on_this_stack(wasm: &[u8], options: &Options, streams: Streams, wasm_stac
         }
         limits = limits.memory_size(limit);
     }
-    let mut store = Store::new(&engine, wasi::State::new(options, streams, limits.build())?);
+    let mut store = Store::new(engine, wasi::State::new(options, streams, limits.build())?);
     store.limiter(|state| &mut state.limits);
+    store.set_epoch_deadline(1);
 
-    let mut linker = Linker::new(&engine);
+    let mut linker = Linker::new(engine);
     wasi::define(&mut linker).map_err(Error::host)?;
-    let linked = linker.instantiate_pre(&module).map_err(Error::module)?;
+    let linked = linker.instantiate_pre(module).map_err(Error::module)?;
 
     let outcome = linked.instantiate(&mut store).and_then(|instance| {
         if let Some(configure) = instance.get_func(&mut store, abi::CONFIGURE_EXPORT) {
@@ -116,6 +138,7 @@ fn engine(options: &Options, wasm_stack: usize) -> wasmtime::Result<Engine> {
         // No fiber is ever made, but wasmtime requires this to be the larger of the two.
         .async_stack_size(wasm_stack + HOST_STACK)
         .wasm_branch_hinting(true)
+        .epoch_interruption(options.interruptible)
         .parallel_compilation(true)
         // A memory image pays off only for a module that is instantiated many times.
         .memory_init_cow(false);

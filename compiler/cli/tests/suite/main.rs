@@ -12,6 +12,7 @@ mod optimizer;
 mod programs;
 mod sandbox;
 mod sources;
+mod testing;
 
 use std::process::ExitCode;
 
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
         differential::trials(),
         limits::trials(),
         sources::trials(),
+        testing::trials(),
     ]
     .into_iter()
     .flatten()

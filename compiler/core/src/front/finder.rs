@@ -10,6 +10,7 @@ use super::blockers::Blockers;
 use super::library::{ModuleFile, module_file};
 use super::scopes::Scopes;
 use super::syntax::{self, File};
+use super::testing::{Doctests, Needs};
 use crate::{Diagnostic, Source, Sources};
 
 /// A module's source.
@@ -74,11 +75,13 @@ pub struct Wishes {
     pub class_details: bool,
     /// Character names and `idna`, for codecs and `re`.
     pub unicode_services: bool,
+    pub doctests: Doctests,
 }
 
 impl Wishes {
     pub fn add(&mut self, file: &File) {
         self.unicode_services |= file.text.contains("\\N{");
+        self.doctests = self.doctests.max(Doctests::asked_by(file));
         for word in file.text.split(|c: char| !c.is_alphanumeric() && c != '_') {
             match word {
                 "namereplace" | "namereplace_errors" | "idna" => self.unicode_services = true,
@@ -114,12 +117,14 @@ pub struct Finder<'a> {
     units: IndexMap<String, Rc<Parsed>>,
     pub blockers: Blockers,
     pub wishes: Wishes,
+    /// Those of the module that is lowered next.
+    pub needs: Needs,
 }
 
 impl<'a> Finder<'a> {
     pub fn new(sources: Option<&'a dyn Sources>, is_users: bool) -> Self {
-        let (found, units, blockers, wishes) = Default::default();
-        Self { sources, is_users, found, units, blockers, wishes }
+        let (found, units, blockers, wishes, needs) = Default::default();
+        Self { sources, is_users, found, units, blockers, wishes, needs }
     }
 
     /// The modules that have been included, in that order.

@@ -12,6 +12,7 @@ mod program;
 mod refusals;
 mod scopes;
 mod syntax;
+mod testing;
 #[cfg(test)]
 mod tests;
 

@@ -9,6 +9,7 @@ use super::build::{self, Origin};
 use super::finder::{Finder, Home, Parsed, Wishes};
 use super::library::Library;
 use super::syntax::{self, Def, File};
+use super::testing::{Needs, example_units};
 use crate::ir::{Entry, Module};
 use crate::{Cause, Diagnostic, Options, Sources};
 
@@ -34,8 +35,14 @@ pub fn parse_program(sources: &dyn Sources, options: &Options, library: &Library
             wishes.add(&parsed.file);
             diagnostics.extend(parsed.fault.clone());
             let origin = if parsed.home == Home::Installed { Origin::Installed } else { Origin::User };
+            let mut needs = Needs::of(&parsed, &options.tests, finder.wishes.doctests);
+            let examples =
+                example_units(&mut module, library.core(), &mut finder, sources, &parsed, needs.has_doctests);
+            let examples = examples.map_err(|errors| diagnostics.extend(errors)).unwrap_or_default();
+            needs.imports.extend(examples.iter().map(|unit| unit.name.clone()));
+            finder.needs = needs;
             match build::unit(&mut module, library.core(), &mut finder, &parsed, origin) {
-                Ok(unit) => module.units.push(unit),
+                Ok(unit) => module.units.extend(std::iter::once(unit).chain(examples)),
                 Err(errors) => diagnostics.extend(errors),
             }
             next = finder.unit(found);

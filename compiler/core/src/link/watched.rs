@@ -10,7 +10,10 @@ const ATTRIBUTES: [(&str, &str); 2] = [("__subclasses__", "lists_subclasses"), (
 pub(super) fn switch_on(linker: &mut Linker, module: &mut Module) {
     let mut variables: Vec<&str> =
         ATTRIBUTES.iter().filter(|watched| reads_attribute(module, watched.0)).map(|watched| watched.1).collect();
-    if module.funcs.values().any(|function| defines_member(module, function, "__class__")) {
+    // A mock claims the class of its `spec`.
+    if imports(module, "unittest.mock")
+        || module.funcs.values().any(|function| defines_member(module, function, "__class__"))
+    {
         variables.push("classes_may_lie");
     }
     linker.lists_globals = reads_attribute(module, "__dict__");
@@ -56,6 +59,11 @@ fn names_builtins(module: &Module) -> bool {
             .and_then(Const::as_str)
             .is_some_and(|text| module.heap.string(text).starts_with("builtins.")),
     })
+}
+
+fn imports(module: &Module, name: &str) -> bool {
+    let insts = module.funcs.values().flat_map(|function| function.insts()).filter(|inst| inst.op == Op::Import);
+    insts.filter_map(|inst| inst.name()).any(|imported| module.heap.string(imported) == name)
 }
 
 fn reads_attribute(module: &Module, name: &str) -> bool {

@@ -39,10 +39,12 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub(super) fn expression(&mut self, expression: &'a Expr) -> Value {
-        self.at(expression.range(), |this| match Literal::of(expression) {
+        let value = self.at(expression.range(), |this| match Literal::of(expression) {
             Some(literal) => this.literal(&literal),
             None => this.computed(expression),
-        })
+        });
+        self.watch(expression, value);
+        value
     }
 
     fn computed(&mut self, expression: &'a Expr) -> Value {

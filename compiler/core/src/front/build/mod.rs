@@ -21,20 +21,24 @@ mod refusals;
 mod statements;
 mod tables;
 mod targets;
+mod testing;
 mod type_parameters;
 mod unwinding;
 
 use rustc_hash::FxHashMap;
-use rustpython_parser::ast::{Ranged, Stmt};
+use rustpython_parser::ast::{Expr, Ranged, Stmt};
 use rustpython_parser::text_size::{TextRange, TextSize};
 
 use super::finder::{Finder, Parsed};
 use super::library::{Core, Definition};
 use super::scopes::{Kind, ScopeId, Scopes};
 use super::syntax::{self, File};
+use super::testing::Style;
 use crate::Diagnostic;
 use crate::ir::{self, Attr, Const, FileId, FuncId, Module, Op, Traits, Unit};
 use frame::Frame;
+
+pub use testing::examples_unit;
 
 /// For one file. Each diagnostic holds a copy of it, so a large file has fewer.
 const MAX_DIAGNOSTICS: usize = 500;
@@ -78,6 +82,9 @@ struct Builder<'a, 'f> {
     is_dead: bool,
     /// The top-level statement being lowered.
     outermost: TextRange,
+    style: Style,
+    /// The operands of the `assert` being lowered, each with the variable that keeps its value.
+    watched: Vec<(&'a Expr, ir::Value)>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -143,6 +150,8 @@ impl<'a, 'f> Builder<'a, 'f> {
             starred: Vec::new(),
             is_dead: false,
             outermost: TextRange::default(),
+            style: Style::Plain,
+            watched: Vec::new(),
             diagnostics: Vec::new(),
         }
     }
@@ -213,6 +222,7 @@ impl<'a, 'f> Builder<'a, 'f> {
             this.run_named(Op::StoreGlobal, "__doc__", &[doc]);
             this.open_annotations();
         })];
+        self.test_openings(parsed, &mut steps);
         if parsed.is_package && !self.is_ours() {
             steps.push(self.step(parsed, steps.len(), |this| this.bind_path(parsed)));
         }

@@ -60,6 +60,7 @@ impl<'a> Builder<'a, '_> {
                 Some(name) => self.link_module(&name),
                 None => self.refuse("a computed import is not supported", CHOOSES_MODULE, NAME_THE_MODULE),
             },
+            "pytest.importorskip" => self.import_or_skip(argument(call, 0, "modname").and_then(string_of)?),
             "importlib.util.find_spec" => self.imported_name(call).iter().for_each(|name| self.link_module(name)),
             name @ ("threading.Thread" | "threading.Timer" | "_thread.start_new_thread")
                 if name.starts_with('_') || self.file.text.contains(".start(") =>

@@ -6,6 +6,7 @@ use super::Builder;
 use super::expressions::operator_name;
 use super::targets::{describe, looks_compared};
 use crate::front::syntax;
+use crate::front::testing::Style;
 use crate::ir::{Attr, Const, Op, Type, Value, Values};
 
 fn plain_items(expression: &Expr) -> Option<&[Expr]> {
@@ -20,6 +21,7 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn statement(&mut self, statement: &'a Stmt) {
         match statement {
             _ if self.is_ours() && syntax::is_for_type_checker(statement) => {}
+            Stmt::Expr(node) if self.is_interactive() => self.display(&node.value),
             Stmt::Expr(node) if node.value.is_constant_expr() => {}
             Stmt::Pass(_) | Stmt::Global(_) | Stmt::Nonlocal(_) => {}
             Stmt::Expr(node) => _ = self.expression(&node.value),
@@ -41,6 +43,7 @@ impl<'a> Builder<'a, '_> {
             Stmt::AsyncWith(node) => self.with_statement(&node.items, &node.body, true),
             Stmt::Match(node) => self.match_statement(node),
             Stmt::Raise(node) => self.raise(node),
+            Stmt::Assert(node) if self.style == Style::Explained => self.explained_assertion(node),
             Stmt::Assert(node) => self.assertion(node),
             Stmt::FunctionDef(node) => self.def_statement(node.into()),
             Stmt::AsyncFunctionDef(node) => self.def_statement(node.into()),

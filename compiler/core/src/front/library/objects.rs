@@ -8,6 +8,7 @@ use super::classes::{Class, Member, Role};
 use super::constants::unwrap_method;
 use super::{Core, Symbol};
 use crate::front::literal::Literal;
+use crate::front::testing::EXAMPLES_MARK;
 use crate::ir::{CORE_PREFIX, Const, DictEntry, FuncId, Heap, Module, Object, Signature};
 
 /// The `Code` instance for a function. The library must be installed.
@@ -34,7 +35,8 @@ pub fn code_object(module: &mut Module, func: FuncId, signature: &Signature, mod
         (PARAMETERS, heap.add(Object::Tuple(names))),
         (NAME, heap.str(&signature.name)),
         (QUALNAME, heap.str(&signature.qualname)),
-        (MODULE, heap.str(module_name)),
+        // A function that a doctest defines belongs to the module that the docstring is in.
+        (MODULE, heap.str(module_name.split(EXAMPLES_MARK).next().unwrap_or_default())),
         (DOC, signature.doc.map_or(Const::None, Const::Str)),
     ]);
     let class = heap.labels.get("class.code").copied().map(Const::Obj);

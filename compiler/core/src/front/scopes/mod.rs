@@ -117,6 +117,10 @@ impl Scope<'_> {
         self.bound.get(name).copied().unwrap_or(0)
     }
 
+    pub fn bound_names(&self) -> impl Iterator<Item = &str> {
+        self.bound.keys().map(String::as_str)
+    }
+
     /// Takes a mangled name.
     pub fn place(&self, name: &str) -> Place {
         self.places.get(name).copied().unwrap_or(Place::Global)

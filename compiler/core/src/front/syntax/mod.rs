@@ -22,7 +22,7 @@ use rustpython_parser::{Mode, parse_tokens};
 use crate::{Diagnostic, Source};
 
 pub use dump::dump;
-pub use strings::code_points;
+pub use strings::{code_points, encoded};
 pub use unparse::unparse;
 pub use views::*;
 

@@ -1,0 +1,7 @@
+"""Lets `match` be a regular expression."""
+
+import re
+
+from . import raising
+
+raising.search = re.search
