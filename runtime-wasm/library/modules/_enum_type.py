@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pydmrtl.attributes import class_names
 from pydmrtl.classes import class_entry
 from pydmrtl.dict_views import MappingProxy
 from pydmrtl.errors import type_error, value_error
@@ -14,6 +15,8 @@ _RESERVED = (
     "_iter_member_by_value_", "_iter_member_by_def_", "_add_alias_", "_add_value_alias_",
 )  # fmt: skip
 _NOT_GIVEN = object()
+_SHOWN_OF_CLASS = """__class__ __contains__ __doc__ __getitem__ __init_subclass__ __iter__ __len__ __members__
+__module__ __name__ __qualname__"""
 
 
 class auto:
@@ -55,6 +58,17 @@ class MemberProperty(property):
         self.fset(instance, value)
 
 
+class Shadowing:
+    """A member that has the name of a base's method or property, which the members themselves still see."""
+
+    def __init__(self, named: Any, shadowed: Any) -> None:
+        self.member = named
+        self.shadowed = shadowed
+
+    def __get__(self, instance: Any, owner: Any = None, /) -> Any:
+        return self.member if instance is None else self.shadowed.__get__(instance, owner)
+
+
 def split_names(names: Any) -> list[Any]:
     from collections._namedtuple import split_names  # type: ignore[import-not-found]
 
@@ -74,19 +88,26 @@ class EnumDict(dict):  # type: ignore[type-arg]
     """The namespace of a class body. It resolves `auto()` at once, since later lines may use the value."""
 
     def __init__(self, cls_name: Any = None) -> None:
-        self.member_names: list[str] = []
+        self._member_names: list[str] = []
+        self._has_used_auto = False
         self._class_name = cls_name
         self._last_values: list[Any] = []
         self._ignored: list[str] = []
         self._next_value: Any = None
 
+    @property
+    def member_names(self) -> list[str]:
+        return self._member_names[:]
+
     def __setitem__(self, key: str, value: Any) -> None:
         is_framed = len(key) > 2 and key[0] == "_" and key[-1] == "_"
-        if is_framed and key[1] != "_" and key[-2] != "_":
-            self._note_option(key, value)
-        elif (is_framed and key[1] == "_" and key[-2] == "_") or key.find(f"_{self._class_name}__") == 0:
+        if (is_framed and key[1] == "_" and key[-2] == "_") or key.find(f"_{self._class_name}__") == 0:
             pass
-        elif key in self.member_names:
+        elif is_framed and key[1] != "_" and key[-2] != "_":
+            self._note_option(key, value)
+            if key == "_generate_next_value_":
+                value = staticmethod(self._next_value)
+        elif key in self._member_names:
             type_error(f"{key!r} already defined as {self[key]!r}")
         elif has_type(value, nonmember):
             value = value.value
@@ -94,17 +115,19 @@ class EnumDict(dict):  # type: ignore[type-arg]
             if key in self:
                 type_error(f"{key!r} already defined as {self[key]!r}")
             value = self._resolved(key, value.value if has_type(value, member) else value)
-            self.member_names.append(key)
+            self._member_names.append(key)
         dict.__setitem__(self, key, value)
 
     def update(self, members: Any = (), /, **more: Any) -> None:  # type: ignore[override]
-        for name, value in dict(members, **more).items():
+        for name, value in list(dict(members).items()) + list(more.items()):
             self[name] = value
 
     def _note_option(self, key: str, value: Any) -> None:
         if key not in _RESERVED and key[:6] != "_repr_" and self.get("__module__") != "enum":
             value_error(f"_sunder_ names, such as {key!r}, are reserved for future Enum use")
         if key == "_generate_next_value_":
+            if self._has_used_auto:
+                type_error("_generate_next_value_ must be defined before members")
             self._next_value = value.__func__ if is_instance(value, staticmethod) else value
         elif key == "_ignore_":
             self._ignored = split_names(value)
@@ -116,11 +139,15 @@ class EnumDict(dict):  # type: ignore[type-arg]
         return bool(value.__qualname__[-len(ending) :] == ending)
 
     def _resolved(self, key: str, value: Any) -> Any:
-        if has_type(value, tuple) and [part for part in value if has_type(part, auto)]:
-            return tuple([self._resolved(key, part) if has_type(part, auto) else part for part in value])
+        if is_instance(value, tuple) and [part for part in value if has_type(part, auto)]:
+            parts = [self._resolved(key, part) if has_type(part, auto) else part for part in value]
+            if has_type(value, tuple):
+                return tuple(parts)
+            return type_of(value)(*parts) if hasattr(value, "_fields") else type_of(value)(parts)
         if has_type(value, auto):
             if value.value is _NOT_GIVEN:
-                value.value = self._next_value(key, 1, len(self.member_names), self._last_values[:])
+                self._has_used_auto = True
+                value.value = self._next_value(key, 1, len(self._member_names), self._last_values[:])
             value = value.value
         self._last_values.append(value)
         return value
@@ -143,13 +170,13 @@ def _data_type(bases: tuple[Any, ...]) -> Any:
 
 
 def _member_constructor(own: Any, bases: tuple[Any, ...], data_type: Any) -> Any:
-    """The `__new__` that makes members, or `None` for `object`'s. The class's own will look members up."""
+    """The `__new__` that makes members. The class's own will look members up."""
     if own is not None:
         return own.__func__ if is_instance(own, staticmethod) else own
     inherited = type_lookup(bases[-1], "_new_member_") if bases else UNBOUND
-    if inherited is not UNBOUND and inherited.__func__ is not None:
+    if inherited is not UNBOUND and inherited.__func__ is not object.__new__:
         return inherited.__func__
-    return None if type_lookup(data_type, "__new__") is type_lookup(object, "__new__") else data_type.__new__
+    return data_type.__new__
 
 
 def _is_hashable(value: Any) -> bool:
@@ -169,8 +196,8 @@ def find_member(cls: Any, value: Any) -> Any:
 
 def _add_member(cls: Any, name: str, value: Any) -> None:
     data_type, construct = cls._member_type_, cls._new_member_
-    args = value if has_type(value, tuple) and data_type is not tuple else (value,)
-    made = object.__new__(cls) if construct is None else construct(cls, *args)
+    args = value if is_instance(value, tuple) and data_type is not tuple else (value,)
+    made = object.__new__(cls) if construct is object.__new__ else construct(cls, *args)
     if not hasattr(made, "_value_"):
         made._value_ = value if data_type is object else data_type(*args)
     made._name_ = name
@@ -190,6 +217,8 @@ def name_member(cls: Any, name: str, named: Any) -> None:
     if shadowed is not UNBOUND and is_instance(shadowed, MemberProperty):
         entry = MemberProperty(shadowed.fget, shadowed.fset)
         entry.member = named
+    elif shadowed is not UNBOUND and type_lookup(type_of(shadowed), "__get__") is not UNBOUND:
+        entry = Shadowing(named, shadowed)
     type.__setattr__(cls, name, entry)
     cls._member_map_[name] = named
 
@@ -223,14 +252,16 @@ class EnumType(type):
         return namespace
 
     def __new__(meta, name: str, bases: Any, namespace: Any, *, boundary: Any = None, **options: Any) -> Any:
-        names = namespace.member_names
-        if "mro" in names:
-            value_error("invalid enum member name(s) 'mro'")
+        names = namespace._member_names
+        for reserved in ("mro", ""):
+            if reserved in names:
+                value_error(f"invalid enum member name(s) {reserved!r}")
         dropped = names + namespace._ignored + ["_ignore_", "_order_"]
         body = {key: value for key, value in namespace.items() if key not in dropped}
         data_type = body["_member_type_"] = _data_type(bases)
         if bases:
             body["_new_member_"] = staticmethod(_member_constructor(body.pop("__new__", None), bases, data_type))
+            body["__new__"] = type_lookup(bases[-1], "__new__")
         if boundary is not None:
             body["_boundary_"] = boundary
         body["_member_names_"], body["_member_map_"], body["_value2member_map_"] = [], {}, {}
@@ -239,10 +270,13 @@ class EnumType(type):
             _take_text_methods(cls, body, bases[-1])
         for key in names:
             _add_member(cls, key, namespace[key])
-        cls._finish_class_(body)
-        if "_order_" in namespace and split_names(namespace["_order_"]) != cls._member_names_:
-            expected = split_names(namespace["_order_"])
-            type_error(f"member order does not match _order_:\n  {cls._member_names_!r}\n  {expected!r}")
+        if type_lookup(cls, "_finish_class_") is not UNBOUND:
+            cls._finish_class_(body)
+        if "_order_" in namespace:
+            listed = split_names(namespace["_order_"])
+            expected = [key for key in listed if key in cls._member_names_ or key not in cls._member_map_]
+            if expected != cls._member_names_:
+                type_error(f"member order does not match _order_:\n  {cls._member_names_!r}\n  {expected!r}")
         return cls
 
     def __init__(cls, /, *args: Any, **options: Any) -> None:
@@ -254,6 +288,8 @@ class EnumType(type):
                 return _define(cls, value, names, **options)
             value = (value, names, *values)
         elif not cls._member_map_:
+            if "type" in options:
+                return _define(cls, value, (), **options)
             type_error(f"{cls!r} has no members; specify `names=()` if you meant to create a new, empty, enum")
         if type_of(value) is cls:
             return value
@@ -276,6 +312,14 @@ class EnumType(type):
             return hasattr(cls, "_boundary_") and is_instance(cls._missing_(value), cls)
         except ValueError:
             return False
+
+    def __dir__(cls: Any) -> list[str]:
+        names = set(cls._member_names_ + _SHOWN_OF_CLASS.split())
+        if cls._new_member_ is not object.__new__:
+            names.add("__new__")
+        if cls._member_type_ is not object:
+            names.update(class_names(cls._member_type_))
+        return sorted(names)
 
     def __getitem__(cls, name: str) -> Any:
         return cls._member_map_[name]

@@ -5,9 +5,17 @@ from typing import Any
 import _enum_type  # type: ignore[import-not-found]
 from _enum_type import EnumType, MemberProperty, find_member, name_member
 
+from pydmrtl.attributes import class_names
 from pydmrtl.errors import type_error, type_name, value_error
-from pydmrtl.intrinsics import UNBOUND, is_instance, type_lookup, type_of
+from pydmrtl.intrinsics import UNBOUND, has_type, is_instance, type_lookup, type_of
 from pydmrtl.module_table import MODULE_TABLE
+
+__all__ = [
+    "EnumType", "EnumMeta", "EnumDict", "Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "ReprEnum", "auto", "unique",
+    "property", "verify", "member", "nonmember", "FlagBoundary", "STRICT", "CONFORM", "EJECT", "KEEP",
+    "global_flag_repr", "global_enum_repr", "global_str", "global_enum", "EnumCheck", "CONTINUOUS", "NAMED_FLAGS",
+    "UNIQUE", "pickle_by_global_name", "pickle_by_enum_name",
+]  # fmt: skip
 
 EnumDict = _enum_type.EnumDict
 EnumMeta = EnumType
@@ -21,6 +29,8 @@ class Enum(metaclass=EnumType):
     """A set of named constants."""
 
     def __new__(cls: Any, value: Any) -> Any:
+        if not cls._member_map_:
+            type_error("do not use `super().__new__; call the appropriate __new__ directly")
         return cls(value)
 
     def __init__(self, *args: Any, **kwds: Any) -> None:
@@ -40,7 +50,16 @@ class Enum(metaclass=EnumType):
 
     @staticmethod
     def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:
-        return max(last_values) + 1 if last_values else start
+        if not last_values:
+            return start
+        try:
+            highest = max(last_values)
+        except TypeError:
+            raise TypeError("unable to sort non-numeric values") from None
+        try:
+            return highest + 1
+        except TypeError:
+            raise TypeError(f"unable to increment {highest!r}") from None
 
     @classmethod
     def _missing_(cls, value: Any) -> Any:
@@ -56,7 +75,7 @@ class Enum(metaclass=EnumType):
 
     def __repr__(self) -> str:
         value = self._value_
-        if type_lookup(type_of(self), "__dataclass_fields__") is UNBOUND:
+        if type_lookup(type_of(self), "__dataclass_fields__") is UNBOUND or not value.__dataclass_params__.repr:
             return f"<{type_name(self)}.{self._name_}: {value!r}>"
         shown = [name for name, field in value.__dataclass_fields__.items() if field.repr]
         return f"<{type_name(self)}.{self._name_}: {', '.join([f'{name}={getattr(value, name)!r}' for name in shown])}>"
@@ -66,6 +85,16 @@ class Enum(metaclass=EnumType):
 
     def __format__(self, format_spec: str) -> str:
         return format(str(self), format_spec)
+
+    def __dir__(self: Any) -> list[str]:
+        cls = type_of(self)
+        names = {"__class__", "__doc__", "__eq__", "__hash__", "__module__", "name", "value"}
+        if cls._member_type_ is not object:
+            names.update(class_names(cls))
+        for name in list(class_names(cls)) + list(self.__dict__):
+            if name[0] != "_" and (name not in cls._member_map_ or has_type(type_lookup(cls, name), MemberProperty)):
+                names.add(name)
+        return sorted(names)
 
     def __hash__(self) -> int:
         return hash(self._name_)
@@ -118,6 +147,9 @@ class StrEnum(str, ReprEnum):
     def __new__(cls, *values: Any) -> Any:
         if len(values) == 1 and not is_instance(values[0], str):
             type_error(f"{values[0]!r} is not a string")
+        for role, given in zip(("encoding", "errors"), values[1:], strict=False):
+            if not is_instance(given, str):
+                type_error(f"{role} must be a string, not {given!r}")
         made = str.__new__(cls, *values)
         made._value_ = str(*values)
         return made
@@ -175,7 +207,7 @@ class Flag(Enum, boundary=STRICT):  # type: ignore[call-arg]
         _prefer_flag_methods(cls, body)
         cls._flag_mask_ = cls._singles_mask_ = 0
         for flag in cls._member_map_.values():
-            cls._flag_mask_ |= flag._value_
+            cls._flag_mask_ |= flag._value_ or 0
             cls._singles_mask_ |= flag._value_ if flag._is_canonical_() else 0
 
     @classmethod
