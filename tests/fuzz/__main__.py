@@ -26,9 +26,9 @@ class Program:
     output: str
 
 
-def programs(first_seed: int) -> Iterator[Program]:
+def programs(first_seed: int, reflects: bool) -> Iterator[Program]:
     for seed in count(first_seed):
-        source = generate(seed)
+        source = generate(seed, reflects)
         if (output := expect(PRELUDE + source)) is not None:
             yield Program(seed, source, output)
 
@@ -42,6 +42,7 @@ class Campaign:
     compiler: Compiler
     findings: Path
     tries: int
+    reflects: bool
     untyped: int = 0
 
     def test(self, batch: list[Program], level: str, stress: bool) -> bool:
@@ -50,7 +51,7 @@ class Campaign:
         if difference:
             self.report(batch, difference)
             return False
-        if level == "-O2" and self.compiler.gave_up:
+        if level == "-O2" and self.compiler.gave_up and not self.reflects:
             if len(batch) > 1:
                 return self.test(batch[::2], level, stress) & self.test(batch[1::2], level, stress)
             self.untyped += 1
@@ -101,12 +102,13 @@ def main() -> int:
     parser.add_argument("--batch", type=int, default=25, help="how many share a file at -O2")
     parser.add_argument("--stress-every", type=int, default=4, metavar="N", help="stress the collector in 1 file of N")
     parser.add_argument("--level", choices=["0", "2"], help="test only this level")
+    parser.add_argument("--reflection", action="store_true", help="make inference fall back on unknown values")
     parser.add_argument("--tries", type=int, default=400, help="the most builds to spend on shrinking a finding")
     parser.add_argument("--findings", type=Path, default=Path("target/fuzz"), help="where to write them")
     parser.add_argument("--keep-going", action="store_true", help="do not stop at the first finding")
     parser.add_argument("--show", action="store_true", help="only print the programs")
     options = parser.parse_args()
-    chosen = islice(programs(options.seed), options.programs)
+    chosen = islice(programs(options.seed, options.reflection), options.programs)
     if options.show:
         print(joined(list(chosen))[0], end="")
         return 0
@@ -115,7 +117,8 @@ def main() -> int:
 
     done = failed = 0
     with tempfile.TemporaryDirectory() as scratch:
-        campaign = Campaign(Compiler(os.path.abspath(executable), Path(scratch)), options.findings, options.tries)
+        compiler = Compiler(os.path.abspath(executable), Path(scratch))
+        campaign = Campaign(compiler, options.findings, options.tries, options.reflection)
         for number, group in enumerate(batched(chosen, FILES_PER_GROUP * options.batch, strict=False)):
             for batch, level, stress in jobs(list(group), number, options.batch, options.stress_every):
                 if options.level in (None, level[-1]) and not campaign.test(batch, level, stress):

@@ -50,7 +50,8 @@ def guarded(text: str) -> str:
 
 
 class Generator:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, reflects: bool) -> None:
+        self.reflects = reflects
         self.random = random = Random(seed)
         chosen = random.sample(grammar.KINDS, random.choice([0, 1, 1, 2, 2, 3, 4, 6]))
         self.kinds = ["int", "bool", *chosen]
@@ -160,6 +161,8 @@ class Generator:
         rule = None
         if scope.in_generator and self.random.random() < 0.3:
             rule = self.choose(grammar.IN_GENERATOR, scope)
+        elif self.reflects and self.random.random() < 0.12:
+            rule = self.choose(grammar.REFLECTIVE, scope)
         elif scope.in_loop and self.random.random() < 0.1:
             rule = self.random.choice(grammar.IN_LOOP)
         elif scope.own is not None and scope.nesting > 0 and self.random.random() < 0.03:
@@ -253,7 +256,7 @@ class Generator:
         return "".join(helper for name, helper in grammar.HELPERS.items() if name in text) + text
 
 
-def generate(seed: int) -> str:
+def generate(seed: int, reflects: bool) -> str:
     """A program to follow `PRELUDE`, whose global names are its own. It may still fail `oracle.expect`."""
-    text = re.sub(r"_N\b", f"_{seed}", Generator(seed).program())
+    text = re.sub(r"_N\b", f"_{seed}", Generator(seed, reflects).program())
     return re.sub(r"(?m)^ +", lambda spaces: spaces[0] * 4, text)

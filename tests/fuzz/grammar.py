@@ -442,6 +442,31 @@ COMPOUND = [
     "^name#g = iter($iter)\nfor ^int#i in #g:\n $loop\n ?int += next(#g, 5)",
 ]
 
+# An object goes where inference cannot follow it, and is changed there.
+REFLECTIVE = [
+    "?int = hide_N($int)",
+    "?any = hide_N($any)",
+    "hide_N(?ints).append($any)",
+    "hide_N([?floats])[0][0] = $int",
+    "hide_N((?bools, 1))[0].insert(0, $int)",
+    "hide_N(?table)[0] = $float",
+    "hide_N(?record)['a'] = $str",
+    "hide_N(?set).add($int & 7)",
+    "hide_N(?obj).n = $float",
+    "hide_N(?obj).items.append($any)",
+    "?int = hide_N(?obj).bump($int)",
+    "?obj = hide_N(?obj)",
+    "?ints = hide_N(?ints)",
+    "setattr(?obj, hide_N('x'), $int)",
+    "vars(?obj)['n'] = $int",
+    "hide_N($class).scale = $float",
+    "hide_N($class).get = lambda _, k: 0.5",
+    "hide_N($function).__defaults__ = (1.5,)",
+    "?int = hide_N($function)($float)",
+    "?int = hide_N($fn)($int)",
+    "?int = next(hide_N($generator($int)), 0)",
+    "?int = hide_N(lambda ^int#k: $$int)($int)",
+]
 IN_LOOP = ["if $bool:\n break", "if $bool:\n continue"]
 IN_FUNCTION = ["if $bool:\n return $int"]
 IN_GENERATOR = ["yield $int", "yield $int", "?int = (yield $int) or $int", "yield from $iter"]
@@ -492,6 +517,13 @@ OVERRIDES = {
 
 # Definitions that a program has if it names them.
 HELPERS = {
+    # The loop never runs, but for all that inference knows it may give anything.
+    "hide_N": """\
+def hide_N(x):
+ for name in sys.argv[1:]:
+  x = getattr(x, name) if name.isalpha() else x(x, name)
+ return x
+""",
     "closing_N": """\
 def closing_N(n):
  try:

@@ -1,0 +1,5 @@
+//! Decoding, and the adapter between the lexer and the parser.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| pydm_wasm_fuzz::read("input.py", bytes));
