@@ -11,6 +11,7 @@ from .intrinsics import (
     int_le,
     int_lt,
     int_sub,
+    is_constant,
     is_instance,
     is_small,
     is_subtype,
@@ -43,6 +44,12 @@ BEFORE_ANY_START = -0x1_0000_0000
 
 reprs_in_progress: Any = None
 """The addresses of the containers that are being printed. The objects themselves would share one type."""
+
+
+@inline
+def is_optimized() -> bool:
+    """Guards a shortcut through a primitive that the evaluator lacks. Only inference finds a constant."""
+    return is_constant(0)
 
 
 @inline

@@ -36,8 +36,9 @@ from .primitives.containers import (
     set_len,
     set_new,
     set_reserve,
+    set_skip_unused,
 )
-from .sequences import COMPARE_GT, COMPARE_NE, compare_by
+from .sequences import COMPARE_GT, COMPARE_NE, compare_by, is_optimized
 from .sets import (
     as_any_set,
     discard_hashed,
@@ -54,6 +55,9 @@ from .sets import (
 def next_used_slot(members: Any, slot: Small) -> Small:
     """The first slot from this one that holds a key, or -1."""
     capacity = set_capacity(members)
+    if is_optimized():
+        slot = set_skip_unused(members, slot)
+        return slot if int_lt(slot, capacity) else -1
     while int_lt(slot, capacity):
         if set_key_at(members, slot) is not UNBOUND:
             return slot

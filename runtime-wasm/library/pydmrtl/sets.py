@@ -42,6 +42,7 @@ from .primitives.containers import (
     set_next_to_pop,
     set_remove_at,
     set_reserve,
+    set_skip_unused,
 )
 from .sequences import (
     BEYOND_ANY_LENGTH,
@@ -54,6 +55,7 @@ from .sequences import (
     container_of_class,
     enter_repr,
     fits_ssize,
+    is_optimized,
     join_reprs,
     leave_repr,
 )
@@ -370,6 +372,8 @@ class SetIterator(BuiltinIterator):
             self._expected_size = -1
             runtime_error("Set changed size during iteration")
         capacity = set_capacity(members)
+        if is_optimized():
+            slot = set_skip_unused(members, slot)
         while int_lt(slot, capacity):
             key = set_key_at(members, slot)
             slot = int_add(slot, 1)

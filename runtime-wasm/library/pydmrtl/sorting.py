@@ -19,7 +19,6 @@ from .intrinsics import (
     int_lt,
     int_shr,
     int_sub,
-    is_constant,
     list_append,
     list_get,
     list_len,
@@ -30,6 +29,7 @@ from .lists import copy_list, reverse_list
 from .markers import Small, inline
 from .operators import less_than
 from .primitives.containers import list_extend, list_sort_plain
+from .sequences import is_optimized
 
 SHORTEST_FOR_PRIMITIVE = 8
 
@@ -92,8 +92,7 @@ def sort_ascending(keys: list[Any], values: Any) -> None:
 
 @inline
 def sort_by_primitive(keys: list[Any], values: Any, ordered: Small) -> bool:
-    # Only inference finds a constant, so the evaluator, which lacks the primitive, never gets to it.
-    if not is_constant(SHORTEST_FOR_PRIMITIVE):
+    if not is_optimized():
         return False
     length = list_len(keys)
     # Merging is faster for a list that is mostly in order.

@@ -31,6 +31,7 @@ from .primitives.containers import (
     hash_finish_small,
     hash_pair,
     hash_pair_small,
+    hash_plain_tuple,
     hash_start,
     hash_step,
     list_extend_tuple,
@@ -53,6 +54,7 @@ from .sequences import (
     index_bound,
     index_out_of_range,
     is_index,
+    is_optimized,
     join_reprs,
     leave_repr,
     position_in,
@@ -156,12 +158,7 @@ class Tuple:
             if int_eq(length, 2):
                 return hash_pair(hash_of(tuple_get(items, 0)), hash_of(tuple_get(items, 1)))
             return hash_finish(hash_tuple_from(items, hash_start(), 0), length)
-        state = hash_start()
-        index = 0
-        while int_lt(index, length):
-            state = hash_step(state, hash_of(tuple_get(items, index)))
-            index = int_add(index, 1)
-        return hash_finish(state, length)
+        return hash_any_tuple(items, True)
 
     def __repr__(self) -> str:
         items = as_tuple(self)
@@ -260,12 +257,25 @@ def tuple_holds_from(items: tuple[Any, ...], value: Any, index: Small) -> bool:
     return same_or_equal(tuple_get(items, index), value) or tuple_holds_from(items, value, int_add(index, 1))
 
 
+def hash_any_tuple(items: tuple[Any, ...], wants_all_bits: bool) -> int:
+    if is_optimized():
+        plain = hash_plain_tuple(items, wants_all_bits)
+        if plain is not UNBOUND:
+            return plain
+    state = hash_start()
+    index = 0
+    while int_lt(index, tuple_len(items)):
+        state = hash_step(state, hash_of(tuple_get(items, index)))
+        index = int_add(index, 1)
+    return hash_finish(state, index)
+
+
 @inline
 def hash_tuple_key(items: tuple[Any, ...]) -> int:
     """The hash, or as much of it as a dict keeps."""
     length = tuple_len(items)
     if not is_constant(length) or int_lt(LONGEST_UNROLLED_TUPLE, length):
-        return hash_of(items)
+        return hash_any_tuple(items, False)
     if int_eq(length, 2):
         return hash_pair_small(hash_of(tuple_get(items, 0)), hash_of(tuple_get(items, 1)))
     return hash_finish_small(hash_tuple_from(items, hash_start(), 0), length)

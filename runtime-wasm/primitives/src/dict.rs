@@ -12,7 +12,7 @@ use crate::value::Value;
 use crate::{heap, memory};
 
 /// With room for no more entries than this, a dict is searched from end to end.
-const TINY: u32 = 8;
+const TINY: u32 = 10;
 const FIRST_CAPACITY: u32 = 5;
 /// A search tries this many slots in a row, which mostly share a cache line, before it jumps.
 const NEIGHBOURS: u32 = 4;
@@ -303,7 +303,7 @@ pub extern "C" fn dict_remove_at(table: Dict, number: i64) {
 #[unsafe(no_mangle)]
 pub extern "C" fn dict_fill(target: Dict, source: Dict) -> bool {
     let length = source.get(header::LENGTH);
-    length == 0 || target.refill(source, length).is_some()
+    length == 0 || target.refill(source, length.max(FIRST_CAPACITY)).is_some()
 }
 
 /// A table that is not a dict counts as empty: static data leaves out what is never read.

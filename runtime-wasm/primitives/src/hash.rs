@@ -1,10 +1,15 @@
 //! The hash of a tuple, which is CPython's variant of xxHash. The state travels as the bits of a float.
 
+use crate::abi::code;
+use crate::text::Str;
+use crate::tuple::Tuple;
 use crate::value::Value;
 
 const PRIME_1: u64 = 11_400_714_785_074_694_791;
 const PRIME_2: u64 = 14_029_467_366_897_019_727;
 const PRIME_5: u64 = 2_870_177_450_012_600_261;
+/// Smaller ints hash to themselves.
+const INT_MODULUS: u64 = (1 << 61) - 1;
 
 #[inline(always)]
 fn step(state: u64, lane: Value) -> u64 {
@@ -15,6 +20,22 @@ fn step(state: u64, lane: Value) -> u64 {
 fn finish(state: u64, length: u64) -> i64 {
     let hash = state.wrapping_add(length ^ PRIME_5 ^ 3_527_539) as i64;
     if hash == -1 { 1_546_275_796 } else { hash }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hash_plain_tuple(items: Tuple, wants_all_bits: bool) -> Value {
+    let mut state = PRIME_5;
+    for &item in items.items() {
+        let lane = match item.as_small() {
+            Some(-1) => Value::small(-2),
+            Some(number) if number.unsigned_abs() < INT_MODULUS => item,
+            None if item.has_code(code::STR) => Value::small(Str(item).hash().into()),
+            _ => return Value::UNBOUND,
+        };
+        state = step(state, lane);
+    }
+    let hash = finish(state, items.len().into());
+    if wants_all_bits { Value::from_i64(hash) } else { Value::small(hash) }
 }
 
 #[unsafe(no_mangle)]

@@ -173,8 +173,10 @@ pub extern "C" fn list_extend_tuple(target: List, source: Tuple) -> bool {
     if target.reserve(length.saturating_add(source.len())).is_none() {
         return false;
     }
-    for index in 0..source.len() {
-        target.set(length + index, source.get(index));
+    if target.storage() == list::VARIANTS {
+        memory::copy_words(target.place(length), memory::address_of(source.items()), source.len());
+    } else {
+        (0..source.len()).for_each(|index| target.set(length + index, source.get(index)));
     }
     target.set_len(length + source.len());
     true

@@ -155,6 +155,18 @@ impl Set {
 
     #[inline(never)]
     fn add(self, key: Value, hash: u64) -> Option<()> {
+        let first = self.table().slot(hash as u32 & self.get(MASK));
+        if !first.has_key() && first.hash() == NEVER_USED && !self.would_be_crowded(1) {
+            first.write(key, hash);
+            self.set(FILL, self.get(FILL) + 1);
+            self.set(header::LENGTH, self.len() + 1);
+            return Some(());
+        }
+        self.add_by_probing(key, hash)
+    }
+
+    #[inline(never)]
+    fn add_by_probing(self, key: Value, hash: u64) -> Option<()> {
         // CPython reuses the last removed slot that it passes, not the first.
         let mut removed = None;
         let unused = self.table().probe(hash, |slot, _| {
@@ -206,13 +218,36 @@ pub extern "C" fn set_key_at(members: Set, index: i64) -> Value {
 }
 
 #[unsafe(no_mangle)]
+pub extern "C" fn set_skip_unused(members: Set, start: i64) -> i64 {
+    let (table, mut index) = (members.table(), start);
+    while index <= table.mask.into() && !table.slot(index as u32).has_key() {
+        index += 1;
+    }
+    index
+}
+
+#[unsafe(no_mangle)]
 pub extern "C" fn set_hash_at(members: Set, index: i64) -> Value {
     Value::from_i64(members.table().slot(index as u32).hash() as i64)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn set_find(members: Set, key: Value, hashed: Value, skip: i64) -> i64 {
-    let (hash, mut skip) = (hashed.low_bits(), skip as u32);
+    // The first slot settles most searches, in code that needs few registers.
+    let (table, hash) = (members.table(), hashed.low_bits());
+    let index = hash as u32 & table.mask;
+    let slot = table.slot(index);
+    if slot.key() == key && slot.hash() == hash {
+        return index.into();
+    }
+    if !slot.has_key() && slot.hash() == NEVER_USED {
+        return -1;
+    }
+    search(members, key, hash, skip as u32)
+}
+
+#[inline(never)]
+fn search(members: Set, key: Value, hash: u64, mut skip: u32) -> i64 {
     let found = members.table().probe(hash, |slot, index| {
         if !slot.has_key() {
             (slot.hash() == NEVER_USED).then_some(-1)

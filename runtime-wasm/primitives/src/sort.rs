@@ -124,8 +124,10 @@ fn kind_of(value: Value) -> Option<u32> {
 fn text_digit(text: Str, start: u32, count: u32, bits: u32) -> u64 {
     let left = text.len() - start;
     let mut digit = if left > count { CONTINUES.into() } else { u64::from(left) + 1 };
-    for index in 0..left.min(count) {
-        digit |= u64::from(text.point(start + index)) << (64 - bits * (index + 1));
+    let (mut unit, mut shift) = (text.units().address(start), 64);
+    for _ in 0..left.min(count) {
+        (unit, shift) = (unit + text.width(), shift - bits);
+        digit |= memory::load_few(unit - text.width(), text.width()) << shift;
     }
     digit
 }
@@ -135,7 +137,8 @@ fn sort_group(keys: List, are_tuples: bool, start: u32, end: u32, spare: u32, cu
     let entries = memory::slice_mut::<Entry>(start, (end - start) / STEP);
     let mut kinds = 0;
     for entry in &mut *entries {
-        let mut value = keys.try_get(entry.index)?;
+        let is_boxed = keys.storage() == list::VARIANTS;
+        let mut value = if is_boxed { memory::load(keys.place(entry.index)) } else { keys.try_get(entry.index)? };
         if are_tuples {
             let length = memory::length(value.has_code(code::TUPLE).then_some(value.address())?);
             value = if cursor.item < length { value.word(cursor.item) } else { Value::UNBOUND };

@@ -115,6 +115,11 @@ def set_key_at[T](members: set[T], index: Small) -> T | Missing: ...
 
 
 @reads
+def set_skip_unused(members: set[Any], start: Small) -> Small:
+    """The first index from `start` on that holds a key or is past the table."""
+
+
+@reads
 @allocates
 def set_hash_at(members: set[Any], index: Small) -> int: ...
 
@@ -180,6 +185,12 @@ def hash_finish(state: float, length: Small) -> int: ...
 @allocates
 def hash_pair(first: int, second: int) -> int:
     """The hash of a 2-tuple whose items have these hashes."""
+
+
+@pure
+@allocates
+def hash_plain_tuple(items: tuple[Any, ...], wants_all_bits: bool) -> int | Missing:
+    """The hash of a tuple of strs and modest ints, or the 63 bits of it that a dict keeps."""
 
 
 @pure

@@ -12,7 +12,7 @@ use crate::{boot, class, failure};
 const MARKED: u8 = 1;
 const PENDING: u8 = 2;
 /// Up to this much memory is spent on making collections rare.
-const AMPLE_ALLOWANCE: u64 = 8 << 20;
+const AMPLE_ALLOWANCE: u64 = 4 << 20;
 const STACK_OBJECTS: usize = 2048;
 /// A container is traced this many variants at a time, so that its items are still in the cache for their turn.
 const BATCH: u32 = 64;

@@ -64,6 +64,13 @@ pub extern "C" fn int_mul(a: Value, b: Value) -> Value {
 
 #[inline(never)]
 fn divide(a: Value, b: Value, want_quotient: bool) -> Value {
+    // Hashes and random number generators reduce a product by a power of two.
+    if !want_quotient
+        && let (Some(x), Some(y)) = (wide(a), wide(b))
+        && y & y.wrapping_sub(1) == 0
+    {
+        return from_wide(x & y.wrapping_sub(1));
+    }
     let (a, b) = (Int::of(a), Int::of(b));
     let size = b.limbs().len();
     let negative = a.negative != b.negative;

@@ -98,7 +98,15 @@ pub extern "C" fn str_stride(text: Str, start: i64, step: i64, count: i64) -> Va
     // A negative step wraps around.
     let point = |index: u32| source.get((start as u32).wrapping_add(index.wrapping_mul(step as u32)));
     let count = count as u32;
-    let bits = if source.width() == 1 { 0 } else { (0..count).fold(0, |bits, index| bits | point(index)) };
+    if source.width() == 1 {
+        return or_unbound(Str::filled(count, 1, |to| {
+            let mut from = source.address(start as u32);
+            for place in memory::slice_mut::<u8>(to, count) {
+                (*place, from) = (memory::load(from), from.wrapping_add(step as u32));
+            }
+        }));
+    }
+    let bits = (0..count).fold(0, |bits, index| bits | point(index));
     let Some(result) = Str::uninitialized(count, super::width_for(bits)) else { return Value::UNBOUND };
     let target = result.units();
     (0..count).for_each(|index| target.set(index, point(index)));
