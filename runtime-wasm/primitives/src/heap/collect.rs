@@ -86,6 +86,7 @@ fn mark_roots(shadow_top: u32) {
         object += match load(memory::field(object, header::KIND)) {
             kind::LIST => list::SIZE,
             kind::DICT => dict::SIZE,
+            kind::SET => set::SIZE,
             _ => header::SIZE + memory::length(object) * 8,
         };
     }
