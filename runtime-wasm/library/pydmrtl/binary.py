@@ -12,18 +12,25 @@ from .intrinsics import (
     float_mul,
     float_sub,
     has_type,
+    in_bounds,
     int_add,
     int_and,
+    int_eq,
     int_mul,
     int_or,
+    int_shr,
     int_sub,
     int_xor,
+    is_constant,
     is_instance,
+    is_small,
     is_subtype,
     type_lookup,
     type_of,
 )
 from .markers import inline, keyed, outline, split
+
+FOLDED_EXPONENTS = 129
 
 
 @inline
@@ -248,8 +255,22 @@ def apply_inplace_mod(left: Any, right: Any) -> Any:
 
 @inline
 @split("left", "right")
+@keyed("left", "right")
 def apply_binary_pow(left: Any, right: Any) -> Any:
+    if is_constant(left) and is_constant(right) and is_small(left) and is_small(right):
+        if in_bounds(right, FOLDED_EXPONENTS):
+            return constant_power(left, right)
     return binary(left, right, "__pow__", "__rpow__", "** or pow()")
+
+
+@keyed("base", "exponent")
+def constant_power(base: int, exponent: int) -> int:
+    """Inference folds this recursion, as it would not a loop, so `n % (10**9 + 7)` has a constant divisor."""
+    if int_eq(exponent, 0):
+        return 1
+    root = constant_power(base, int_shr(exponent, 1))
+    square = int_mul(root, root)
+    return square if int_eq(int_and(exponent, 1), 0) else int_mul(square, base)
 
 
 @inline
