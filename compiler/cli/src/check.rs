@@ -40,6 +40,7 @@ fn faults_of(program: &Program) -> Result<Vec<Diagnostic>, Failure> {
     let mut options = Options::default();
     // Nothing in Python source is refused after the front end.
     options.stage = if name.ends_with(".mlir") { Stage::Linked } else { Stage::Parsed };
+    options.checks_packages = true;
     options.package.clone_from(&program.package);
     Ok(pydm_wasm_core::compile(program, &options).err().unwrap_or_default())
 }

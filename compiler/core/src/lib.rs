@@ -88,6 +88,9 @@ pub struct Options {
     pub invoke: Option<String>,
     /// The package that the main file is a module of, as with `python -m`. Empty for a script.
     pub package: String,
+    /// Refuse an installed package whose top level imports a missing module, rather than let that import raise.
+    #[doc(hidden)]
+    pub checks_packages: bool,
     /// Check the IR after every pass.
     pub verify: bool,
     /// Passes to skip, from [`optional_passes`].

@@ -163,6 +163,8 @@ def cannot_import(name: str, module: str, file: str) -> NoReturn:
 def import_star(module: Any, into: Any) -> None:
     if not has_type(module, Module):
         listed = get_attr_or_unbound(module, "__all__")
+        if listed is UNBOUND and not hasattr(module, "__dict__"):
+            raise ImportError("from-import-* object has no __dict__ and no __all__")
         for name in [name for name in module.__dict__ if name[:1] != "_"] if listed is UNBOUND else listed:
             bind_variable(into, attribute_name(name), get_attr(module, attribute_name(name)))
         return

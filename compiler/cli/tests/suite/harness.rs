@@ -41,7 +41,9 @@ impl Scratch {
     pub fn new(files: &[(&str, &str)]) -> Verdict<Self> {
         let scratch = Self(TempDir::new()?);
         for (name, text) in files {
-            fs::write(scratch.path(name), text)?;
+            let path = scratch.path(name);
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(path, text)?;
         }
         Ok(scratch)
     }
@@ -58,7 +60,7 @@ impl Scratch {
 
     pub fn pydm_wasm(&self) -> Command {
         let mut command = self.command(env!("CARGO_BIN_EXE_pydm-wasm"));
-        command.env("PYDM_WASM_VERIFY", "1");
+        command.env("PYDM_WASM_VERIFY", "1").env_remove("VIRTUAL_ENV").env_remove("CONDA_PREFIX");
         command
     }
 

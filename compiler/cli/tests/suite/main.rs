@@ -9,6 +9,7 @@ mod harness;
 mod library;
 mod limits;
 mod optimizer;
+mod packages;
 mod programs;
 mod sandbox;
 mod sources;
@@ -21,6 +22,7 @@ fn main() -> ExitCode {
         builtins::trials(),
         command_line::trials(),
         optimizer::trials(),
+        packages::trials(),
         programs::trials(),
         library::trials(),
         sandbox::trials(),

@@ -10,11 +10,12 @@ use super::finder::{Finder, Found, Home, Parsed, lineage};
 use super::syntax;
 use crate::Diagnostic;
 
-/// The C extension without which a module cannot be imported.
+/// A module without which another cannot be imported.
 #[derive(Clone)]
-pub struct Extension {
+pub struct Blocker {
     pub name: String,
-    pub file: String,
+    /// The file of a C extension. `None` for a module that is missing.
+    pub extension: Option<String>,
     /// The imports that lead from the module to it.
     pub chain: Vec<String>,
 }
@@ -23,13 +24,15 @@ pub struct Extension {
 struct Refusal {
     importer: String,
     diagnostic: Diagnostic,
-    /// For a C extension: the imports that lead from the importer to it.
+    /// For a blocker: the imports that lead from the importer to it.
     chain: Vec<String>,
 }
 
 #[derive(Default)]
 pub struct Blockers {
-    extensions: FxHashMap<String, Option<Extension>>,
+    /// Whether a module that an installed package needs counts if it is missing. Otherwise its import raises.
+    pub counts_missing: bool,
+    known: FxHashMap<String, Option<Blocker>>,
     /// What each module imports outside any `try`, and where.
     imports: FxHashMap<String, Vec<(String, String)>>,
     refusals: Vec<Refusal>,
@@ -71,7 +74,7 @@ impl Blockers {
             let mut chain: Vec<&str> = route.map(|(_, link)| link.as_str()).collect();
             chain.reverse();
             chain.extend(refusal.chain.iter().map(String::as_str));
-            let advice = "only Python can be compiled; use a pure-Python package, or import this one inside a `try`";
+            let advice = refusal.diagnostic.help.as_deref().unwrap_or_default();
             Some(refusal.diagnostic.clone().help(format!("{advice}\n{}", chain.join("\n"))))
         };
         self.refusals.iter().filter_map(explain).collect()
@@ -79,27 +82,38 @@ impl Blockers {
 }
 
 impl Finder<'_> {
-    /// The C extension that this module is or, for an installed module, that it cannot do without.
-    pub fn extension(&mut self, name: &str) -> Option<Extension> {
+    /// The C extension that this module is or, for an installed module, what it cannot do without.
+    pub fn blocker(&mut self, name: &str) -> Option<Blocker> {
         let parsed = match self.find(name) {
-            Found::Extension(file) => return Some(Extension { name: name.into(), file, chain: Vec::new() }),
+            Found::Extension(file) => {
+                return Some(Blocker { name: name.into(), extension: Some(file), chain: Vec::new() });
+            }
             Found::Source(parsed) if parsed.home == Home::Installed => parsed,
             _ => return None,
         };
-        if let Some(known) = self.blockers.extensions.get(name) {
+        if let Some(known) = self.blockers.known.get(name) {
             return known.clone();
         }
         // This ends a cycle of imports.
-        self.blockers.extensions.insert(name.into(), None);
+        self.blockers.known.insert(name.into(), None);
         let found = needed_imports(&parsed.body).into_iter().find_map(|statement| {
             self.modules_of(&parsed, statement).iter().find_map(|imported| {
-                let mut extension = self.extension(imported)?;
-                extension.chain.insert(0, link(&parsed, statement.start(), imported));
-                Some(extension)
+                let mut blocker = self.blocker(imported).or_else(|| self.missing(imported))?;
+                blocker.chain.insert(0, link(&parsed, statement.start(), imported));
+                Some(blocker)
             })
         });
-        self.blockers.extensions.insert(name.into(), found.clone());
+        self.blockers.known.insert(name.into(), found.clone());
         found
+    }
+
+    fn missing(&mut self, name: &str) -> Option<Blocker> {
+        let is_missing = matches!(self.find(name), Found::Missing) && !self.may_be_supplied(name);
+        (is_missing && self.blockers.counts_missing).then(|| Blocker {
+            name: name.into(),
+            extension: None,
+            chain: Vec::new(),
+        })
     }
 
     fn modules_of(&mut self, importer: &Parsed, statement: &Stmt) -> Vec<String> {

@@ -89,9 +89,13 @@ impl Wishes {
                 "__annotations__" | "__annotate__" | "get_annotations" | "get_type_hints" => {
                     self.module_annotations = true
                 }
-                "__firstlineno__" | "__static_attributes__" | "__dict__" | "dir" | "vars" | "metaclass" => {
-                    self.class_details = true
-                }
+                "__firstlineno__"
+                | "__static_attributes__"
+                | "__dict__"
+                | "dir"
+                | "vars"
+                | "metaclass"
+                | "getmembers" => self.class_details = true,
                 _ => {}
             }
         }
@@ -113,6 +117,8 @@ pub struct Finder<'a> {
     /// False for library code, which never imports the user's.
     is_users: bool,
     found: FxHashMap<String, Found>,
+    /// The answers that `may_export` has given.
+    exports: FxHashMap<(String, String), bool>,
     /// The modules that are part of the program, other than the library's.
     units: IndexMap<String, Rc<Parsed>>,
     pub blockers: Blockers,
@@ -123,8 +129,8 @@ pub struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     pub fn new(sources: Option<&'a dyn Sources>, is_users: bool) -> Self {
-        let (found, units, blockers, wishes, needs) = Default::default();
-        Self { sources, is_users, found, units, blockers, wishes, needs }
+        let (found, exports, units, blockers, wishes, needs) = Default::default();
+        Self { sources, is_users, found, exports, units, blockers, wishes, needs }
     }
 
     /// The modules that have been included, in that order.
@@ -216,12 +222,38 @@ impl<'a> Finder<'a> {
         lists.flat_map(|(_, list)| syntax::operands(list)).filter_map(syntax::string_of).map(String::from).collect()
     }
 
+    /// A data file of a package, or one that lies beside a module. It is never outside that folder.
+    pub fn data(&mut self, module: &str, path: &str) -> Option<Vec<u8>> {
+        let (Found::Source(parsed), Some(sources)) = (self.find(module), self.sources) else { return None };
+        if path.contains(['\\', ':']) || path.split('/').any(|part| matches!(part, "" | "." | "..")) {
+            return None;
+        }
+        let folders = parsed.package.split_terminator('.');
+        let path = folders.chain([path]).collect::<Vec<_>>().join("/");
+        let source = if parsed.home == Home::Installed { sources.installed(&path) } else { sources.sibling(&path) };
+        Some(source?.bytes)
+    }
+
     /// Whether a module above this one may supply it while the program runs, as `six` does `six.moves`.
     pub fn may_be_supplied(&mut self, name: &str) -> bool {
         lineage(name).filter(|&above| above != name).any(|above| {
             let supplies = |text: &str| text.contains("sys.meta_path") || text.contains("sys.modules[");
             matches!(self.find(above), Found::Source(parsed) if supplies(&parsed.file.text))
         })
+    }
+
+    /// Whether `from module import *` may bind this name.
+    pub fn may_export(&mut self, module: &str, name: &str) -> bool {
+        let key = (module.to_owned(), name.to_owned());
+        if let Some(&known) = self.exports.get(&key) {
+            return known;
+        }
+        let may = match self.find(module) {
+            Found::Source(parsed) => !surely_unbound(&parsed.file, &parsed.body, false, name),
+            _ => !self.lacks(module, name),
+        };
+        self.exports.insert(key, may);
+        may
     }
 
     /// Whether this is a module of the library, and surely has no such name.
@@ -240,10 +272,13 @@ impl<'a> Finder<'a> {
             return false;
         }
         let file = File::new(&path, &text);
-        let Ok(body) = file.parse() else { return false };
-        Scopes::of_module(&file, &body, path.starts_with("modules/"))
-            .is_ok_and(|scopes| [name, "*"].iter().all(|name| scopes.all[Scopes::MODULE].bindings(name) == 0))
+        file.parse().is_ok_and(|body| surely_unbound(&file, &body, path.starts_with("modules/"), name))
     }
+}
+
+fn surely_unbound(file: &File, body: &[Stmt], is_ours: bool, name: &str) -> bool {
+    Scopes::of_module(file, body, is_ours)
+        .is_ok_and(|scopes| [name, "*"].iter().all(|name| scopes.all[Scopes::MODULE].bindings(name) == 0))
 }
 
 fn parse(name: &str, source: &Source, is_package: bool, home: Home) -> Found {

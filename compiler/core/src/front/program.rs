@@ -25,7 +25,7 @@ pub fn parse_program(sources: &dyn Sources, options: &Options, library: &Library
     wishes.add(&main.file);
     loop {
         let (mut module, mut finder) = (Module::default(), Finder::new(Some(sources), true));
-        finder.wishes = wishes;
+        (finder.wishes, finder.blockers.counts_missing) = (wishes, options.checks_packages);
         let (mut next, mut found, mut diagnostics) = (Some(main.clone()), 0, Vec::new());
         while let Some(parsed) = next {
             if found > MAX_MODULES {

@@ -66,10 +66,14 @@ fn imports(module: &Module, name: &str) -> bool {
     insts.filter_map(|inst| inst.name()).any(|imported| module.heap.string(imported) == name)
 }
 
+/// A string counts too, since it may be on its way to `getattr`.
 fn reads_attribute(module: &Module, name: &str) -> bool {
     let insts = module.funcs.values().flat_map(|function| function.insts());
-    let reads = insts.filter(|inst| matches!(inst.op, Op::GetAttr | Op::LoadMethod));
-    reads.filter_map(|inst| inst.name()).any(|read| module.heap.string(read) == name)
+    let mut reads = insts.filter_map(|inst| match inst.op {
+        Op::GetAttr | Op::LoadMethod => inst.name(),
+        _ => inst.constant()?.as_str(),
+    });
+    reads.any(|read| module.heap.string(read) == name)
 }
 
 /// Whether the function is a class body that binds this name.

@@ -55,3 +55,7 @@ try:
     import kinds
 except ImportError as error:
     print(error)
+sys.modules["stand_in"] = Lazy("stand_in")
+import stand_in
+
+print(stand_in.word)

@@ -11,6 +11,8 @@ use crate::front::syntax::{name_of, string_of};
 
 /// `sys.version_info`, with a number for its release level.
 const VERSION: [u32; 4] = [3, 14, 0, u32::MAX];
+/// The built-in functions whose calls the front end looks at.
+const SPECIAL_BUILTINS: [&str; 5] = ["__import__", "dir", "locals", "type", "vars"];
 
 impl Builder<'_, '_> {
     /// The full name, such as `threading.Thread`, of something that surely comes from the library.
@@ -24,14 +26,14 @@ impl Builder<'_, '_> {
         let meaning = self.scopes.meaning(self.frame.scope, name)?;
         match meaning.split('.').next()? {
             "" => None,
-            "builtins" => (!self.may_be_starred(name)).then_some(meaning),
+            "builtins" => (SPECIAL_BUILTINS.contains(&name.as_str()) && !self.may_be_starred(name)).then_some(meaning),
             top => (!self.is_dead && matches!(self.finder.find(top), Found::Library)).then_some(meaning),
         }
     }
 
     /// Whether an `import *` may have bound a name that is also a built-in one.
     pub(super) fn may_be_starred(&mut self, name: &str) -> bool {
-        self.core.public.contains_key(name) && self.starred.iter().any(|module| !self.finder.lacks(module, name))
+        self.starred.iter().any(|module| self.finder.may_export(module, name))
     }
 
     pub(super) fn foregone(&mut self, test: &Expr) -> Option<bool> {

@@ -57,6 +57,8 @@ pub struct Frame<'a> {
     /// For `super()`.
     pub first_parameter: Option<VariableId>,
     pub is_async: bool,
+    /// It may be a generator that `types.coroutine` has made awaitable.
+    pub may_await: bool,
 }
 
 impl Frame<'_> {
@@ -76,6 +78,7 @@ impl Frame<'_> {
             regions: Vec::new(),
             first_parameter: None,
             is_async: false,
+            may_await: false,
         }
     }
 

@@ -152,6 +152,12 @@ impl<'a> Builder<'a, '_> {
         self.module.funcs[func].signature = Some(signature);
     }
 
+    /// A generator cannot tell at run time whether `types.coroutine` has been applied to its function.
+    fn may_be_made_awaitable(&self, def: Def) -> bool {
+        def.decorators.iter().any(|decorator| self.file.slice(decorator.range()).contains("coroutine"))
+            || self.file.text.contains(&format!("coroutine({})", def.name))
+    }
+
     fn function_body(&mut self, def: Def<'a>, scope: ScopeId, variadic: bool) {
         let mut parameters: Vec<_> =
             def.parameters().map(|parameter| (&*parameter.arg, self.new_parameter())).collect();
@@ -164,6 +170,7 @@ impl<'a> Builder<'a, '_> {
         }
         self.open_scope(scope);
         self.frame.is_async = def.is_async;
+        self.frame.may_await = self.scopes.all[scope].yields && self.may_be_made_awaitable(def);
         if let Some(Place::Variable(first)) = def.positional().next().map(|first| self.place(&first.def.arg)) {
             self.frame.first_parameter = Some(first);
         }

@@ -108,9 +108,7 @@ impl<'a> Builder<'a, '_> {
         }
         self.check_yield();
         let iterable = self.expression(&node.value);
-        // A generator does not know whether `types.coroutine` has been applied to its function.
-        let may_await = self.file.text.contains("coroutine");
-        self.delegate(if may_await { "delegate_or_await" } else { "delegate_start" }, iterable)
+        self.delegate(if self.frame.may_await { "delegate_or_await" } else { "delegate_start" }, iterable)
     }
 
     pub(super) fn await_expression(&mut self, node: &'a ast::ExprAwait) -> Value {

@@ -4,7 +4,7 @@ use rustpython_parser::ast::{self, Ranged, Stmt};
 
 use super::Builder;
 use crate::Diagnostic;
-use crate::front::blockers::{Extension, link};
+use crate::front::blockers::{Blocker, link};
 use crate::front::finder::{Found, Parsed, lineage, resolve};
 use crate::front::scopes::Scopes;
 use crate::front::syntax::{self, bound_name, imports_core};
@@ -179,8 +179,8 @@ impl Builder<'_, '_> {
         // `os` is no package: CPython's enters `posixpath` in `sys.modules` under this name.
         let is_alias = name == "os.path" && matches!(self.finder.find("os"), Found::Library);
         let name = if is_alias { "posixpath" } else { name };
-        if let Some(extension) = self.finder.extension(name) {
-            return self.import_extension(name, extension);
+        if let Some(blocker) = self.finder.blocker(name) {
+            return self.import_blocked(name, blocker);
         }
         if self.finder.include(name) {
             if let Some(unit) = self.unit.filter(|_| self.frame.handler.is_none()) {
@@ -188,7 +188,7 @@ impl Builder<'_, '_> {
             }
             return self.named(Op::Import, name, &[]);
         }
-        if self.is_unconditional() && !self.finder.may_be_supplied(name) {
+        if self.is_unconditional() && !self.finder.may_be_supplied(name) && !self.may_supply(name) {
             let refusal = Diagnostic::unsupported(format!("the module `{name}` is not available")).help(
                 "a module must be a `.py` file beside the main one, in a folder given with -I or in the active \
                 virtual environment, or be listed in docs/compatibility.md",
@@ -203,16 +203,26 @@ impl Builder<'_, '_> {
         self.none()
     }
 
-    fn import_extension(&mut self, name: &str, Extension { name: extension, file, mut chain }: Extension) -> Value {
-        let title = if name == extension {
-            format!("`{name}` is a C extension, which is not supported")
-        } else {
-            format!("`{name}` needs the C extension `{extension}`, which is not supported")
+    /// Whether this file may put a stand-in for the module into `sys.modules`, as tests do.
+    fn may_supply(&self, name: &str) -> bool {
+        let text = &self.file.text;
+        text.contains("sys.modules") && ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{name}{quote}")))
+    }
+
+    fn import_blocked(&mut self, name: &str, Blocker { name: needed, extension, mut chain }: Blocker) -> Value {
+        let title = match extension {
+            Some(_) if name == needed => format!("`{name}` is a C extension, which is not supported"),
+            Some(_) => format!("`{name}` needs the C extension `{needed}`, which is not supported"),
+            None => format!("`{name}` needs the module `{needed}`, which is not available"),
         };
         let arguments = [self.string(name), self.string(&title)];
         if let Some(unit) = self.unit.filter(|_| self.is_unconditional()) {
             chain.insert(0, link(unit, self.range.start(), name));
-            self.refuse_import(Diagnostic::unsupported(title), &format!("loads {file}"), chain);
+            let (label, help) = match extension {
+                Some(file) => (format!("loads {file}"), "use a pure-Python package, or import this one inside a `try`"),
+                None => ("raises ModuleNotFoundError".into(), "install it, unless it is one of CPython's own"),
+            };
+            self.refuse_import(Diagnostic::unsupported(title).help(help), &label, chain);
         }
         self.library_raise("import_refused", &arguments);
         self.none()
@@ -221,7 +231,7 @@ impl Builder<'_, '_> {
     /// Makes a module part of the program without running it, so that a computed import finds it.
     pub(super) fn link_module(&mut self, path: &str) {
         for name in lineage(path) {
-            if self.is_dead || self.finder.extension(name).is_some() || !self.finder.include(name) {
+            if self.is_dead || self.finder.blocker(name).is_some() || !self.finder.include(name) {
                 return;
             }
             self.named(Op::ModuleRef, name, &[]);

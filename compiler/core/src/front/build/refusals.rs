@@ -3,12 +3,13 @@
 use rustpython_parser::ast::{self, Expr};
 
 use super::Builder;
+use super::calls::has_unpacking;
 use crate::Diagnostic;
 use crate::front::finder::resolve;
 use crate::front::refusals::{self, CHOOSES_MODULE, NAME_THE_MODULE, NAME_THE_VARIABLES, READS_FRAME};
 use crate::front::scopes::{Kind, Scopes};
-use crate::front::syntax::{name_of, string_of};
-use crate::ir::{Op, Value, Values};
+use crate::front::syntax::{name_of, operands, string_of};
+use crate::ir::{Const, Op, Value, Values};
 
 /// The argument at this position, or of this name.
 fn argument<'a>(call: &'a ast::ExprCall, index: usize, name: &str) -> Option<&'a Expr> {
@@ -27,9 +28,7 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn check_builtin(&mut self, name: &str) {
         let is_defined = self.core.public.contains_key(name);
         let Some((refusal, label)) = refusals::of_builtin(name, is_defined) else { return };
-        if self.scopes.all[Scopes::MODULE].bindings(name) > 0
-            || self.starred.iter().any(|module| !self.finder.lacks(module, name))
-        {
+        if self.scopes.all[Scopes::MODULE].bindings(name) > 0 || self.may_be_starred(name) {
             return;
         }
         if self.refuses() {
@@ -61,6 +60,7 @@ impl<'a> Builder<'a, '_> {
                 None => self.refuse("a computed import is not supported", CHOOSES_MODULE, NAME_THE_MODULE),
             },
             "pytest.importorskip" => self.import_or_skip(argument(call, 0, "modname").and_then(string_of)?),
+            "pkgutil.get_data" => return self.package_data(call),
             "importlib.util.find_spec" => self.imported_name(call).iter().for_each(|name| self.link_module(name)),
             name @ ("threading.Thread" | "threading.Timer" | "_thread.start_new_thread")
                 if name.starts_with('_') || self.file.text.contains(".start(") =>
@@ -74,26 +74,37 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// The module that a call such as `import_module(".name", __package__)` names, if that is known.
-    fn imported_name(&self, call: &ast::ExprCall) -> Option<String> {
-        let (written, unit) = (string_of(argument(call, 0, "name")?)?, self.unit?);
+    fn imported_name(&self, call: &'a ast::ExprCall) -> Option<String> {
+        let written = string_of(argument(call, 0, "name")?)?;
         let name = written.trim_start_matches('.');
-        let package = match argument(call, 1, "package") {
-            _ if name == written => "",
-            Some(package) if name_of(package) == Some("__package__") => &unit.package,
-            Some(package) if name_of(package) == Some("__name__") => &unit.name,
-            package => string_of(package?)?,
-        };
+        let package = if name == written { "" } else { self.module_name(argument(call, 1, "package")?)? };
         resolve(package, written.len() - name.len(), Some(name).filter(|name| !name.is_empty()))
+    }
+
+    fn module_name(&self, expression: &'a Expr) -> Option<&'a str> {
+        match name_of(expression) {
+            Some("__package__") => Some(&self.unit?.package),
+            Some("__name__") => Some(&self.unit?.name),
+            _ => string_of(expression),
+        }
+    }
+
+    /// A package's files are not there when the program runs, so one that it names plainly is embedded.
+    fn package_data(&mut self, call: &'a ast::ExprCall) -> Option<Value> {
+        let package = self.module_name(argument(call, 0, "package")?)?;
+        let bytes = self.finder.data(package, string_of(argument(call, 1, "resource")?)?)?;
+        let bytes = self.module.heap.intern_units(&bytes.into_iter().map(u32::from).collect::<Vec<_>>());
+        Some(self.constant(Const::Bytes(bytes)))
     }
 
     /// `__import__` of a string literal is as good as an `import` statement.
     fn builtin_import(&mut self, call: &'a ast::ExprCall) -> Option<Value> {
         let name = string_of(call.args.first()?)?;
-        if super::calls::has_unpacking(call) || argument(call, 4, "level").is_some() {
+        if has_unpacking(call) || argument(call, 4, "level").is_some() {
             return None;
         }
         self.link_module(name);
-        let children = argument(call, 3, "fromlist").map(crate::front::syntax::operands).unwrap_or_default();
+        let children = argument(call, 3, "fromlist").map(operands).unwrap_or_default();
         children.into_iter().filter_map(string_of).for_each(|child| self.link_module(&format!("{name}.{child}")));
         let mut operands = Values::from_slice(&[self.public_class("__import__")]);
         operands.extend(self.expressions(call.args.iter().chain(call.keywords.iter().map(|keyword| &keyword.value))));
