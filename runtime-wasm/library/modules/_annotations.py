@@ -26,7 +26,7 @@ class Names:
     def __init__(self, owner: Any, globals: Any, locals: Any, type_params: Any = None) -> None:
         while hasattr(owner, "__wrapped__") and not is_instance(owner, type):
             owner = owner.__wrapped__
-        self.module = owner.__name__ if is_instance(owner, Module) else getattr(owner, "__module__", None)
+        self.module: Any = owner.__name__ if is_instance(owner, Module) else getattr(owner, "__module__", None)
         self.globals = globals
         self.locals = locals
         self.owner = owner
