@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod cache;
 mod check;
 mod environment;
 mod explain;
@@ -82,12 +83,9 @@ fn completed(program: &Program, mut options: Options) -> Result<Options, Failure
         return Err(Failure::input(format_args!("{name} is a Wasm module, which only `run` takes")));
     }
     options.package.clone_from(&program.package);
+    options.bounds_inference = env::var_os("PYDM_WASM_BOUNDED").is_some_and(|value| value == "1");
     options.verify = env::var_os("PYDM_WASM_VERIFY").is_some_and(|value| value == "1");
     Ok(options)
-}
-
-fn compile(program: &Program, options: Options) -> Result<Vec<u8>, Failure> {
-    Ok(pydm_wasm_core::compile(program, &completed(program, options)?)?)
 }
 
 fn show_licenses() -> Result<u8, Failure> {
@@ -126,13 +124,13 @@ fn build(command: &Build) -> Result<u8, Failure> {
 
 fn run(command: &Run) -> Result<u8, Failure> {
     let program = Program::read(&command.file, &command.search)?;
-    let mut compiled = None;
+    let (cache, mut compiled) = (cache::of_user(), None);
     if !program.is_module() {
         let mut options = Options::default();
         options.unoptimized = command.optimization.is_off();
         options.disabled_passes = command.optimization.disabled_passes.clone();
         options.invoke = command.invoke.clone();
-        compiled = Some(compile(&program, options)?);
+        compiled = Some(cache::compile(cache.as_ref(), &program, &completed(&program, options)?)?);
     }
 
     let argv = iter::once(program.path.as_os_str()).chain(command.args.iter().map(AsRef::as_ref));
@@ -144,6 +142,7 @@ fn run(command: &Run) -> Result<u8, Failure> {
     options.max_memory = command.max_memory;
     options.gc_stress = command.gc_stress;
     options.quick_start = command.optimization.is_off();
+    options.cache = cache;
     options.perf_map = env::var_os("PYDM_WASM_PERF_MAP").is_some();
     match pydm_wasm_host::run(compiled.as_ref().unwrap_or(&program.main().bytes), &options, Streams::inherit()) {
         // Only the low byte of a status reaches the parent, as on CPython.

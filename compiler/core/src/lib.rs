@@ -95,6 +95,9 @@ pub struct Options {
     pub verify: bool,
     /// Passes to skip, from [`optional_passes`].
     pub disabled_passes: Vec<String>,
+    /// Infer as for a program whose reflection is too much for full precision, to test that.
+    #[doc(hidden)]
+    pub bounds_inference: bool,
     #[doc(hidden)]
     pub tests: Tests,
 }

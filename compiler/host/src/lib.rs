@@ -1,7 +1,9 @@
 //! Runs pydm-wasm modules on wasmtime.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
+#[doc(hidden)]
+pub mod cache;
 mod error;
 mod wasi;
 
@@ -47,6 +49,9 @@ pub struct Options {
     pub quick_start: bool,
     /// Write `/tmp/perf-PID.map`, so that Linux's `perf` shows function names.
     pub perf_map: bool,
+    /// Where machine code is kept between runs.
+    #[doc(hidden)]
+    pub cache: Option<cache::Cache>,
     /// Check in every loop and call whether [`Native::interrupt`] has been called.
     pub interruptible: bool,
 }
@@ -74,7 +79,11 @@ pub struct Native(Module);
 impl Native {
     pub fn new(wasm: &[u8], options: &Options) -> Result<Self, Error> {
         let engine = engine(options, WASM_STACK).map_err(Error::host)?;
-        Module::from_binary(&engine, wasm).map(Self).map_err(Error::module)
+        let module = match &options.cache {
+            Some(cache) => cache.module(&engine, wasm),
+            None => Module::from_binary(&engine, wasm),
+        };
+        module.map(Self).map_err(Error::module)
     }
 
     /// Runs a new instance to its end, and gives its exit status.

@@ -60,7 +60,8 @@ impl Scratch {
 
     pub fn pydm_wasm(&self) -> Command {
         let mut command = self.command(env!("CARGO_BIN_EXE_pydm-wasm"));
-        command.env("PYDM_WASM_VERIFY", "1").env_remove("VIRTUAL_ENV").env_remove("CONDA_PREFIX");
+        command.env("PYDM_WASM_VERIFY", "1").env("PYDM_WASM_CACHE", "");
+        command.env_remove("VIRTUAL_ENV").env_remove("CONDA_PREFIX");
         command
     }
 

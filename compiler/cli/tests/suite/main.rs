@@ -3,6 +3,7 @@
 //! Those under `programs::` and `optimizer::` come from the files in the repository's `tests/`.
 
 mod builtins;
+mod cache;
 mod command_line;
 mod differential;
 mod harness;
@@ -20,6 +21,7 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     let trials = [
         builtins::trials(),
+        cache::trials(),
         command_line::trials(),
         optimizer::trials(),
         packages::trials(),

@@ -9,6 +9,8 @@ use libtest_mimic::Trial;
 
 use crate::harness::{Outcome, Scratch, Verdict, python_files, stdin_from};
 
+/// A larger optimised module has so many static objects to mark that stress takes minutes.
+const MAX_STRESSED_BYTES: u64 = 360_000;
 const STAGES: [&str; 4] = ["parsed", "linked", "optimized", "lowered"];
 
 pub fn trials() -> Vec<Trial> {
@@ -25,6 +27,9 @@ pub fn trials() -> Vec<Trial> {
             };
             add("O0", Box::new(move |program| built(program, "-O0", stresses)));
             add("O2", Box::new(|program| built(program, "-O2", true)));
+            if name.starts_with("optimizer") || name.starts_with("semantics") {
+                add("bounded", Box::new(bounded));
+            }
             if !is_large {
                 add("stages", Box::new(through_stages));
             }
@@ -44,7 +49,16 @@ fn built(program: &Path, level: &str, stresses: bool) -> Verdict {
     let module = scratch.path("built.wasm");
     // With `-O0`, `run` makes native code quickly, which suits a module that runs for a moment.
     check(program, &module, &[level])?;
-    if stresses { check(program, &module, &["-O0", "--gc-stress"]) } else { Ok(()) }
+    let is_affordable = level == "-O0" || fs::metadata(&module)?.len() < MAX_STRESSED_BYTES;
+    if stresses && is_affordable { check(program, &module, &["-O0", "--gc-stress"]) } else { Ok(()) }
+}
+
+/// With the inference that programs full of reflection fall back on.
+fn bounded(program: &Path) -> Verdict {
+    let scratch = Scratch::new(&[])?;
+    Outcome::of(scratch.pydm_wasm().env("PYDM_WASM_BOUNDED", "1").args(["build", "-o", "built.wasm"]).arg(program))?
+        .exits(0)?;
+    check(program, &scratch.path("built.wasm"), &["-O0"])
 }
 
 /// Makes each stage from the saved text of the one before.

@@ -46,7 +46,7 @@ pub struct Context {
 enum Run {
     Always(fn(&mut Module, Known)),
     /// Gives false if the optional passes after it would not repay their time.
-    Gate(fn(&mut Module, Known) -> bool),
+    Gate(fn(&mut Module, Known, &Options) -> bool),
 }
 
 struct Pass {
@@ -108,7 +108,7 @@ pub fn optimize_watched(
         match pass.run {
             _ if pass.is_optional && (is_off(pass) || !is_worth) => continue,
             Run::Always(run) => run(&mut module, known),
-            Run::Gate(run) => is_worth = run(&mut module, known),
+            Run::Gate(run) => is_worth = run(&mut module, known, options),
         }
         watch(pass.name, &module);
         if options.verify {
@@ -121,7 +121,7 @@ pub fn optimize_watched(
 }
 
 /// Evaluates definitions, then infers types and clones functions. False if inference gave up.
-fn specialize(module: &mut Module, known: Known) -> bool {
+fn specialize(module: &mut Module, known: Known, options: &Options) -> bool {
     // Inference has no types for PyDM's fixed-width numbers.
     let has_machine_values = |function: &crate::ir::Function| {
         let is_machine = |inst: &crate::ir::Inst| inst.op.info().level == Level::Machine;
@@ -135,7 +135,8 @@ fn specialize(module: &mut Module, known: Known) -> bool {
     if module.funcs.values().any(has_machine_values) {
         return true;
     }
-    let (mut refuted, mut attempts, mut precision) = (definitions::Assumptions::default(), 0, Precision::Full);
+    let (mut refuted, mut attempts) = (definitions::Assumptions::default(), 0);
+    let mut precision = if options.bounds_inference { Precision::Bounded } else { Precision::Full };
     loop {
         let mut candidate = module.clone();
         let assumed = definitions::run(&mut candidate, known, (attempts < MAX_ATTEMPTS).then_some(&refuted));
