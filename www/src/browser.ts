@@ -96,7 +96,7 @@ async function readFile(file: File): Promise<{ name: string; text: string }> {
 
 /** Asks for local files, and gives their names and texts as JSON. */
 export async function pickFiles(): Promise<string> {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, accept: ".py,.mlir" });
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
   await new Promise((resolve) => {
     input.onchange = input.oncancel = resolve;
     input.click();

@@ -107,7 +107,8 @@ export class Editor {
     // The page runs the program on Mod-Enter, wherever the focus is.
     const keys = [{ key: "Mod-Enter", run: () => true }, ...closeBracketsKeymap, ...defaultKeymap, indentWithTab];
     return [
-      file.endsWith(".mlir") ? [irColours, opHover] : [python(), syntaxHighlighting(pythonColours), typeHover(file)],
+      file.endsWith(".mlir") ? [irColours, opHover] : [],
+      file.endsWith(".py") ? [python(), syntaxHighlighting(pythonColours), typeHover(file)] : [],
       [lineNumbers(), history(), indentOnInput(), indentUnit.of("    "), bracketMatching(), closeBrackets(), litLine],
       keymap.of([...keys, ...historyKeymap, ...searchKeymap]),
       EditorView.contentAttributes.of({ "aria-label": `Source of ${file}. Press Escape, then Tab, to leave.` }),

@@ -97,6 +97,8 @@ export interface Job {
   entry: string;
   argv: string[];
   stdin: string;
+  /** The tabs, which the program finds in its working folder. */
+  files: { name: string; text: string }[];
 }
 
 export type Channel = "stdout" | "stderr" | "notice";

@@ -3,7 +3,7 @@
 import { launch } from "./site.ts";
 
 const GOAL_MS = 300;
-const EDITS = 9;
+const EDITS = 15;
 
 const kernel = (number: number) => `def score${number}(values, limit):
     total = 0
@@ -25,6 +25,7 @@ await visit.run(
     .trimEnd(),
 );
 const times = [];
+const cpuBefore = await site.cpuMilliseconds();
 for (let edit = 0; edit < EDITS; edit++) {
   const watch = await visit.page.evaluateHandle(() => ({
     time: new Promise<number>((resolve) => {
@@ -40,7 +41,9 @@ for (let edit = 0; edit < EDITS; edit++) {
   await visit.page.keyboard.press(edit % 2 ? "Backspace" : " ");
   times.push(Math.round(await watch.evaluate((watch) => watch.time)));
 }
+const cpu = Math.round(((await site.cpuMilliseconds()) - cpuBefore) / EDITS);
 const median = times.toSorted((a, b) => a - b)[EDITS >> 1];
 console.log(`From an edit to its stages: median ${median} ms, of ${times.join(", ")}. The goal is ${GOAL_MS} ms.`);
+console.log(`The browser used ${cpu} ms of CPU for each edit, on all its threads.`);
 console.log(await visit.page.getByRole("status").textContent());
 await site.close();

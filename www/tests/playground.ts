@@ -1,15 +1,16 @@
-// The playground, tested through its page. PYDM_WASM names the command line to compare it with.
+// The playground, tested through its page.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 
+import type { Route } from "playwright-core";
+
+import library from "../generated/library.json";
+import { shell } from "./command.ts";
 import { launch, type Visit } from "./site.ts";
 
-const BINARY = resolve(process.env.PYDM_WASM ?? "../target/release/pydm-wasm");
 const STAGES = ["ast", "parsed", "linked", "optimized", "lowered", "wat"];
 
 const site = await launch();
@@ -28,11 +29,6 @@ function visiting(name: string, body: (visit: Visit) => Promise<void>): void {
   });
 }
 
-function shell(command: string) {
-  const env = { ...process.env, PATH: `${dirname(BINARY)}:${process.env.PATH}` };
-  return spawnSync("sh", ["-c", command], { cwd: "../examples", env, maxBuffer: 1 << 28 });
-}
-
 const commands = async ({ page }: Visit) =>
   (await page.locator(".commands").textContent())?.split(/\n(?=pydm-wasm)/) ?? [];
 
@@ -41,9 +37,14 @@ async function openFile(visit: Visit, name: string, content: string | Buffer): P
   await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
 }
 
-test("the whole site is at most 2.5 MB gzipped", (context) => {
-  const size = readdirSync("dist").reduce((total, name) => total + gzipSync(readFileSync(`dist/${name}`)).length, 0);
-  context.diagnostic(`${size} bytes`);
+const LIBRARY: Record<string, { file: string }> = library.modules;
+const addressOf = (path: string) => `${site.url}library/${LIBRARY[path]?.file}`;
+
+visiting("the first view needs at most 2.5 MB gzipped", async (visit) => {
+  const names = new Set(visit.requests.map((url) => url.slice(site.url.length) || "index.html"));
+  assert.ok(names.has("compiler.wasm"));
+  const size = [...names].reduce((total, name) => total + gzipSync(readFileSync(`dist/${name}`)).length, 0);
+  console.log(`The first view: ${size} bytes in ${names.size} files`);
   assert.ok(size <= 2_500_000);
 });
 
@@ -165,6 +166,89 @@ visiting("files, diagnostics, tracebacks, stdin and arguments", async (visit) =>
   await visit.see(".notice", "not UTF-8");
 });
 
+visiting("a library module is fetched once, when it is first imported, and again if that fails", async (visit) => {
+  const [ours, cpythons] = [addressOf("modules/heapq.py"), addressOf("cpython/keyword.py")];
+  const count = (address: string) => visit.requests.filter((url) => url === address).length;
+  assert.deepEqual([count(ours), count(cpythons)], [0, 0]);
+  assert.ok(!readFileSync("dist/compiler.wasm").includes(readFileSync("generated/library/modules/heapq.py")));
+
+  // The import is guarded, so a compiler that took the file for absent would go on without it.
+  const program = "try:\n    import keyword\nexcept ImportError:\n    pass\nprint(keyword.iskeyword('if'))";
+  for (const [answer, message] of [
+    [(route: Route) => route.abort(), "did not answer"],
+    [(route: Route) => route.fulfill({ status: 503 }), "status 503"],
+    [(route: Route) => route.fulfill({ body: "<html>" }), "sent something else"],
+  ] as const) {
+    await visit.page.context().route(cpythons, answer);
+    await visit.type(`${program} # ${message}`);
+    await visit.see(".from-problem", new RegExp(`cpython/keyword.py could not be fetched: .*${message}`));
+    await visit.page.context().unroute(cpythons);
+  }
+  assert.equal(await visit.run(), "True\n");
+
+  assert.equal(await visit.run("import heapq\nprint(heapq.heappop([1, 2]))"), "1\n");
+  assert.equal(await visit.run("import heapq\nprint(heapq.heappop([2, 3]))"), "2\n");
+  assert.equal(count(ours), 1);
+  await visit.type("import nowhere");
+  await visit.see(".from-problem", "nowhere");
+  const known = Object.keys(LIBRARY).map(addressOf);
+  assert.ok(visit.requests.every((url) => !url.includes("/library/") || known.includes(url)));
+  assert.match(readFileSync("dist/library/CPYTHON-LICENSE.txt", "utf8"), /PYTHON SOFTWARE FOUNDATION LICENSE/);
+});
+
+visiting("the names of characters are fetched for a program that uses one", async (visit) => {
+  const names = `${site.url}library/${library.names.file}`;
+  assert.ok(!visit.requests.includes(names));
+  await visit.page.context().route(names, (route) => route.abort(), { times: 1 });
+  await visit.type('print("\\N{SNOWMAN}\\N{HANGUL SYLLABLE GAG}\\N{zero width space}")');
+  await visit.see(".from-problem", "character names could not be fetched");
+  assert.equal(await visit.run(), "\u2603\uac01\u200b\n");
+});
+
+visiting("programs get the tabs as files, and clocks, sleep, entropy and an environment", async (visit) => {
+  const rename = async (name: string) => {
+    visit.page.once("dialog", (dialog) => void dialog.accept(name));
+    await visit.press("Rename");
+  };
+  await rename("compute.txt");
+  await visit.see(".notice", "must end in .py");
+  await openFile(visit, "words.txt", "é b\n");
+  for (const [name, message] of [
+    ["../words.txt", "plain path"],
+    ["compute.py/words.txt", "already a file compute.py"],
+  ] as const) {
+    await visit.see("[aria-selected=true]", "words.txt");
+    await rename(name);
+    await visit.see(".notice", message);
+  }
+  await rename("data/wörds.txt");
+  await visit.see("[aria-selected=true]", "data/wörds.txt");
+  assert.equal(await visit.page.getByRole("button", { name: "Make main" }).count(), 0);
+  await (await visit.see("[role=tab]", "compute.py")).click();
+  await visit.see(".cm-line", "def compute");
+  const program = `import os, sys, time
+with open("data/wörds.txt", "a+") as file:
+    file.write("more")
+    file.seek(0)
+    print(file.read().split(), sorted(os.listdir()), os.listdir("data"))
+start = time.monotonic()
+time.sleep(0.05)
+print(time.monotonic() - start >= 0.0499, abs(time.time() - ${Date.now() / 1000}) < 3600)
+print(len(set(os.urandom(70000)[-4000:])) > 200, os.environ["TERM"], sys.stdout.line_buffering)
+try:
+    open("large", "wb").truncate(1 << 40)
+except OSError as error:
+    print(error)`;
+  const expected = `['é', 'b', 'more'] ['compute.py', 'data'] ['wörds.txt']
+True True
+True dumb True
+[Errno 28] No space left on device
+`;
+  assert.equal(await visit.run(program), expected);
+  assert.equal(await visit.run(), expected, "each run starts from the tabs");
+  assert.equal((await commands(visit))[0], "pydm-wasm run compute.py --dir .");
+});
+
 visiting("links open in a fresh profile, and drafts survive links and examples", async (visit) => {
   await visit.run("print('shared', 6 * 7)");
   await visit.press("-O0");
@@ -207,7 +291,8 @@ visiting("output streams as text, Stop ends a loop, and a flood is capped", asyn
   assert.equal(await visit.run(`import sys\nprint("${markup}")\nsys.exit("${markup}")`), `${markup}\n${markup}\n`);
   assert.equal(await visit.page.locator("main script, main img:not(.cm-widgetBuffer)").count(), 0);
   for (const [program, shown] of [
-    ["print('started', flush=True)\nwhile True: pass", "started"],
+    ["print('started')\nwhile True: pass", "started"],
+    ["import time\nprint('asleep')\ntime.sleep(1000)", "asleep"],
     ["while True: print('flood')", "Too much output"],
   ] as const) {
     await visit.type(program);

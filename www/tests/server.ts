@@ -18,7 +18,7 @@ export function serve(port: number, folder: string): Promise<{ server: Server; u
   const server = createServer((request, response) => {
     const path = request.url?.split("?")[0] ?? "";
     const name = path.slice(folder.length) || "index.html";
-    if (!path.startsWith(folder) || !/^\w+\.\w+$/.test(name)) return void response.writeHead(404).end();
+    if (!path.startsWith(folder) || !/^(library\/)?[\w-]+\.\w+$/.test(name)) return void response.writeHead(404).end();
     readFile(`dist/${name}`).then(
       (bytes) => response.writeHead(200, { "content-type": TYPES[extname(name)] ?? "text/plain" }).end(bytes),
       () => response.writeHead(404).end(),

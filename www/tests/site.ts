@@ -31,6 +31,11 @@ export async function launch() {
       await visit.status(/ran in/);
       return visit;
     },
+    /** Of all the browser's processes so far. Unlike the clock, it hardly depends on what else the machine does. */
+    async cpuMilliseconds(): Promise<number> {
+      const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+      return processInfo.reduce((total, { cpuTime }) => total + cpuTime * 1000, 0);
+    },
     async close() {
       await browser.close();
       server.close();

@@ -34,6 +34,7 @@ pub const EXAMPLES: &[Example] = &[
     example!("Generators", "pipeline.py"),
     example!("Dataclasses", "inventory.py"),
     Example { stdin: text!("word_count.in"), ..example!("Text from stdin", "word_count.py") },
+    example!("Files and the library", "expenses.py", "expenses.csv"),
     example!("Two files and pattern matching", "calculator.py", "expressions.py"),
     Example { call: &["report", "[]"], ..example!("An error and its traceback", "average.py") },
 ];

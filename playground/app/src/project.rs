@@ -72,6 +72,11 @@ impl Default for View {
     }
 }
 
+/// Any other file is data, for the program to open.
+pub fn is_code(name: &str) -> bool {
+    name.strip_suffix(".py").or_else(|| name.strip_suffix(".mlir")).is_some_and(|stem| !stem.is_empty())
+}
+
 impl Project {
     /// `None` unless every index and name in it is valid.
     pub fn read(json: &str) -> Option<Self> {
@@ -101,23 +106,32 @@ impl Program {
 
     /// Whether the file at this index may have this name.
     pub fn check_name(&self, name: &str, index: usize) -> Result<(), String> {
-        if name.strip_suffix(".py").or_else(|| name.strip_suffix(".mlir")).is_none_or(str::is_empty) {
-            return Err("A file's name must end in .py or .mlir.".into());
+        if name.contains('\0') || name.split('/').any(|part| matches!(part, "" | "." | "..")) {
+            return Err("A file's name must be a plain path, such as util.py or data/words.txt.".into());
         }
-        match self.position(name) {
-            Some(other) if other != index => Err(format!("There is already a file {name}.")),
-            _ => Ok(()),
+        if index == self.main && !is_code(name) {
+            return Err("The main file's name must end in .py or .mlir.".into());
         }
+        self.rival(name, index).map_or(Ok(()), |other| Err(format!("There is already a file {other}.")))
+    }
+
+    /// Another file that has this name, or that needs it or a part of it for a folder.
+    fn rival(&self, name: &str, index: usize) -> Option<&str> {
+        let holds = |outer: &str, inner: &str| format!("{inner}/").starts_with(&format!("{outer}/"));
+        let mut others = self.files.iter().enumerate().filter(|it| it.0 != index).map(|it| &*it.1.name);
+        others.find(|other| holds(other, name) || holds(name, other))
     }
 
     /// Adds a file, with a number in its name if that is taken, and gives its index.
     pub fn add(&mut self, mut file: File) -> usize {
         let wanted = file.name.clone();
-        let (stem, extension) = wanted.rsplit_once('.').unwrap_or((&wanted, "py"));
+        // Only the first part of a path can be changed, in case a file stands where its folder would.
+        let first = wanted.split('/').next().unwrap_or_default();
+        let (stem, rest) = wanted.split_at(first.rfind('.').unwrap_or(first.len()));
         let mut number = 1;
-        while self.position(&file.name).is_some() {
+        while self.rival(&file.name, self.files.len()).is_some() {
             number += 1;
-            file.name = format!("{stem}{number}.{extension}");
+            file.name = format!("{stem}{number}{rest}");
         }
         self.files.push(file);
         self.files.len() - 1
@@ -126,7 +140,7 @@ impl Program {
     pub fn request(&self) -> String {
         let request = serde_json::json!({
             "main": self.files.get(self.main),
-            "siblings": self.files,
+            "siblings": self.files.iter().filter(|file| is_code(&file.name)).collect::<Vec<_>>(),
             "unoptimized": self.unoptimized,
             "disabled_passes": self.disabled_passes,
             "invoke": self.invoke,

@@ -13,6 +13,9 @@ pub struct Compiled {
 pub struct Problem {
     pub title: String,
     pub report: String,
+    /// The program is not to blame, so another try may succeed.
+    #[serde(rename = "isFault")]
+    pub is_fault: bool,
     pub place: Option<Place>,
 }
 
@@ -27,6 +30,7 @@ pub struct Place {
 #[derive(Default, Deserialize)]
 pub struct Summary {
     pub size: usize,
+    pub uses_files: bool,
     /// By the name of the stage.
     pub ops: Vec<(String, Option<usize>)>,
     pub passes: Vec<Pass>,

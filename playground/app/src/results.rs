@@ -99,6 +99,9 @@ fn status(session: Session) -> String {
 
 fn commands(session: Session) -> String {
     let mut rest: Vec<String> = session.callee().into_iter().flat_map(|it| ["--invoke".into(), it.name]).collect();
+    if session.summary.read().uses_files {
+        rest.extend(["--dir".into(), ".".into()]);
+    }
     let arguments = session.arguments();
     rest.extend((!arguments.is_empty()).then(|| "--".into()).into_iter().chain(arguments));
     let (program, view, input) = (session.program.read(), session.view.read(), session.input.read());

@@ -1,7 +1,5 @@
 //! The page's state, and what changes it: editing, compiling, running, and opening or keeping work.
 
-use std::time::Duration;
-
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
@@ -11,8 +9,6 @@ use crate::examples::EXAMPLES;
 use crate::project::{self, Input, Program, Project, View};
 use crate::reports::{Callable, Compiled, Ending, Problem, Summary};
 
-/// Keys that come faster than this share a compilation.
-const TYPING_PAUSE: Duration = Duration::from_millis(30);
 /// The same as `abi::INVOKE_PREFIX`.
 const INVOKE_PREFIX: &str = "pydm_invoke:";
 /// Storage keys, the newest draft first. Editing an example or a link starts a new draft, and moves the others down.
@@ -175,18 +171,15 @@ impl Session {
     fn compile(self) {
         let is_latest = ticket(self.compilations);
         self.compile_time.set(None);
-        let work = async move {
-            let reply = bridge::compile(self.program.with_untracked(Program::request)).await;
-            if let Some(compiled) = bridge::decode(&reply).filter(|_| is_latest()) {
-                self.accept(compiled);
-            }
-        };
-        let start = move || {
+        // There is no pause for typing: keys that come while the compiler works share its next compilation.
+        spawn_local(async move {
             if is_latest() {
-                spawn_local(work);
+                let reply = bridge::compile(self.program.with_untracked(Program::request)).await;
+                if let Some(compiled) = bridge::decode(&reply).filter(|_| is_latest()) {
+                    self.accept(compiled);
+                }
             }
-        };
-        set_timeout(start, TYPING_PAUSE);
+        });
     }
 
     fn accept(self, compiled: Compiled) {
@@ -197,7 +190,7 @@ impl Session {
             self.summarized.set(self.opened.get_untracked());
         }
         if matches!(self.run.get_untracked(), Run::Waiting) {
-            self.run();
+            self.launch();
         }
     }
 
@@ -219,6 +212,13 @@ impl Session {
     }
 
     pub fn run(self) {
+        if self.problems.read_untracked().iter().any(|problem| problem.is_fault) {
+            self.compile();
+        }
+        self.launch();
+    }
+
+    fn launch(self) {
         self.stop();
         let is_latest = ticket(self.runs);
         self.output.set(Vec::new());
@@ -231,8 +231,9 @@ impl Session {
         self.run.set(Run::Running);
         let settings = untrack(|| {
             let entry = self.callee().map_or("_start".into(), |callee| format!("{INVOKE_PREFIX}{}", callee.name));
-            let argv = [vec![self.program.read().main_name().into()], self.arguments()].concat();
-            serde_json::json!({ "entry": entry, "argv": argv, "stdin": self.input.read().stdin })
+            let (program, input) = (self.program.read(), self.input.read());
+            let argv = [vec![program.main_name().into()], self.arguments()].concat();
+            serde_json::json!({ "entry": entry, "argv": argv, "stdin": input.stdin, "files": program.files })
         });
         let on_output = Closure::<dyn Fn(String, String)>::new(move |channel, text: String| {
             self.output.update(|pieces| match pieces.last_mut() {

@@ -6,14 +6,16 @@ use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 
 use crate::bridge::{self, Editor};
-use crate::project::File;
+use crate::project::{File, is_code};
 use crate::session::Session;
 use crate::widgets::{button, tab};
 
 pub fn panel(session: Session) -> AnyView {
     let names = Memo::new(move |_| session.program.read().files.iter().map(|it| it.name.clone()).collect::<Vec<_>>());
     let open = Memo::new(move |_| session.view.read().file);
-    let is_main = Memo::new(move |_| session.program.read().main == open.get());
+    let is_main = move || session.program.read().main == open.get();
+    let can_be_main = Memo::new(move |_| !is_main() && names.read().get(open.get()).is_some_and(|it| is_code(it)));
+    let can_go = Memo::new(move |_| !is_main() || names.read().iter().filter(|name| is_code(name)).count() > 1);
     let file_tab = move |(index, name)| {
         let is_marked = move || names.read().len() > 1 && session.program.read().main == index;
         let badge = Signal::derive(move || if is_marked() { "main".into() } else { String::new() });
@@ -28,11 +30,11 @@ pub fn panel(session: Session) -> AnyView {
                 {move || names.get().into_iter().enumerate().map(file_tab).collect_view()}
             </div>
             <div class="tools">
-                {button("New", "Add a file that the others can import", move || add(session, blank(), false))}
-                {button("Open…", "Open .py or .mlir files from this device", move || open_local(session))}
+                {button("New", "Add a file that the program can import or open", move || add(session, blank(), false))}
+                {button("Open…", "Open Python, IR or other text files from this device", move || open_local(session))}
                 {button("Rename", "Rename this file", move || rename(session))}
-                {move || (names.read().len() > 1).then(|| button("Delete", "Delete this file", move || delete(session)))}
-                {move || (!is_main.get()).then(|| button("Make main", "Compile and run this file", make_main))}
+                {move || can_go.get().then(|| button("Delete", "Delete this file", move || delete(session)))}
+                {move || can_be_main.get().then(|| button("Make main", "Compile and run this file", make_main))}
             </div>
             {editor(session, names, open)}
         </section>
@@ -84,15 +86,12 @@ fn open_local(session: Session) {
         // A file that another imports is a module; any other is the program to look at.
         let texts = session.program.read_untracked().files.iter().chain(&files).map(|it| &*it.text).collect::<String>();
         for file in files {
-            if !file.name.ends_with(".py") && !file.name.ends_with(".mlir") {
-                return session.tell(format!("{} is neither a .py nor a .mlir file.", file.name));
-            }
             let stem = file.name.strip_suffix(".py");
             let imports = |line: &str| {
                 let mut words = line.split([' ', ',']).filter(|word| !word.is_empty());
                 matches!(words.next(), Some("import" | "from")) && words.any(|word| Some(word) == stem)
             };
-            let is_main = !texts.lines().any(imports);
+            let is_main = is_code(&file.name) && !texts.lines().any(imports);
             add(session, file, is_main);
         }
     });
@@ -115,7 +114,11 @@ fn delete(session: Session) {
         session.look(|view| view.file = index.saturating_sub(1));
         session.edit(|program| {
             program.files.remove(index);
-            program.main = if program.main == index { 0 } else { program.main - usize::from(program.main > index) };
+            program.main = if program.main == index {
+                program.files.iter().position(|file| is_code(&file.name)).unwrap_or(0)
+            } else {
+                program.main - usize::from(program.main > index)
+            };
         });
     }
 }

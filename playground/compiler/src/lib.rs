@@ -1,10 +1,19 @@
 //! The compiler core for a web worker. Records cross as JSON, in the shapes that `www/src/protocol.ts` declares.
 
-use pydm_wasm_core::inspect::{self, FunctionText, Inspection, Inspector};
-use pydm_wasm_core::{Cause, Diagnostic, Options, Source, Sources, Stage};
-use serde::Deserialize;
+#[cfg(all(target_arch = "wasm32", not(target_feature = "atomics")))]
+mod allocator;
+mod program;
+
+use pydm_wasm_core::inspect::{self, FunctionText, Inspection};
+use pydm_wasm_core::{Cause, Diagnostic, Stage};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
+
+use program::Program;
+
+const FIRST_HEAP_BYTES: usize = 128 << 20;
+/// A module finds its granted folders through this import.
+const FOLDER_CALL: &[u8] = b"\x0efd_prestat_get";
 
 const STAGES: [(&str, Stage); 6] = [
     ("ast", Stage::Ast),
@@ -14,46 +23,6 @@ const STAGES: [(&str, Stage); 6] = [
     ("lowered", Stage::Lowered),
     ("wat", Stage::Wat),
 ];
-
-#[derive(Deserialize)]
-struct Request {
-    main: File,
-    siblings: Vec<File>,
-    unoptimized: bool,
-    disabled_passes: Vec<String>,
-    invoke: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct File {
-    name: String,
-    text: String,
-}
-
-impl From<File> for Source {
-    fn from(file: File) -> Self {
-        Self { name: file.name, bytes: file.text.into_bytes() }
-    }
-}
-
-struct Program {
-    main: Source,
-    siblings: Vec<Source>,
-}
-
-impl Sources for Program {
-    fn main(&self) -> &Source {
-        &self.main
-    }
-
-    fn sibling(&self, path: &str) -> Option<Source> {
-        self.siblings.iter().chain([&self.main]).find(|source| source.name == path).cloned()
-    }
-
-    fn has_folder(&self, path: &str) -> bool {
-        self.siblings.iter().any(|source| source.name.strip_prefix(path).is_some_and(|rest| rest.starts_with('/')))
-    }
-}
 
 #[wasm_bindgen(getter_with_clone)]
 pub struct Listing {
@@ -66,46 +35,50 @@ pub struct Listing {
 /// Questions are about the last compilation that succeeded.
 #[wasm_bindgen]
 pub struct Compiler {
-    inspector: Inspector,
-    last: Option<Inspection>,
+    last: Option<(Program, Inspection)>,
 }
 
 #[wasm_bindgen]
 impl Compiler {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Result<Self, JsError> {
+    pub fn start() -> Self {
         // Otherwise a panic is a trap without a message.
         std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
-        let nothing = Program { main: Source { name: String::new(), bytes: Vec::new() }, siblings: Vec::new() };
-        Ok(Self { inspector: Inspector::new(&nothing)?, last: None })
+        // Each growth of the memory costs the browser a collection, so it grows once, by pages that are free until used.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(FIRST_HEAP_BYTES)));
+        Self { last: None }
     }
 
     pub fn compile(&mut self, request: &str) -> Result<String, JsError> {
-        let request: Request = serde_json::from_str(request)?;
-        let siblings = request.siblings.into_iter().map(Source::from).collect();
-        let program = Program { main: request.main.into(), siblings };
-        let mut options = Options::default();
-        options.unoptimized = request.unoptimized;
-        options.disabled_passes = request.disabled_passes;
-        options.invoke = request.invoke;
-        let mut outcome = self.inspector.inspect(&program, &options);
+        let mut program = Program::read(request)?;
+        let mut outcome = program.compile_with(Inspection::new);
         // An edit may have removed the function that was chosen, which is no error in the program.
-        if outcome.is_err() && options.invoke.take().is_some() {
-            outcome = self.inspector.inspect(&program, &options);
+        if matches!(outcome, Ok(Err(_))) && program.options.invoke.take().is_some() {
+            outcome = program.compile_with(Inspection::new);
         }
         let reply = match outcome {
-            Ok(inspection) => json!({ "problems": [], "summary": summary(self.last.insert(inspection)) }),
-            Err(diagnostics) => json!({ "problems": list(&diagnostics, problem) }),
+            Ok(Ok(inspection)) => {
+                json!({ "problems": [], "summary": summary(&self.last.insert((program, inspection)).1) })
+            }
+            Ok(Err(diagnostics)) => json!({ "problems": list(&diagnostics, problem) }),
+            Err(title) => {
+                let report =
+                    format!("error: {title}\n  = help: check your connection; the next edit or run tries again");
+                json!({ "problems": [{ "title": title, "report": report, "isFault": true, "place": null }] })
+            }
         };
         Ok(reply.to_string())
     }
 
+    fn inspection(&self) -> Option<&Inspection> {
+        self.last.as_ref().map(|last| &last.1)
+    }
+
     pub fn module(&self) -> Option<Vec<u8>> {
-        Some(self.last.as_ref()?.wasm.clone())
+        Some(self.inspection()?.wasm.clone())
     }
 
     pub fn listing(&self, stage: &str) -> Option<Listing> {
-        let listing = self.last.as_ref()?.listing(STAGES.iter().find(|known| known.0 == stage)?.1)?;
+        let listing = self.inspection()?.listing(STAGES.iter().find(|known| known.0 == stage)?.1)?;
         let functions = list(
             &listing.functions,
             |it| json!({ "name": it.name, "start": it.lines.start, "end": it.lines.end, "isLibrary": it.is_library }),
@@ -120,15 +93,17 @@ impl Compiler {
     #[wasm_bindgen(js_name = aroundPass)]
     pub fn around_pass(&self, name: &str) -> Option<String> {
         let function = |it: FunctionText| json!({ "name": it.name, "isLibrary": it.is_library, "text": it.text });
-        Some(list(self.last.as_ref()?.around_pass(name)?, |side| list(side, function)).to_string())
+        Some(list(self.inspection()?.around_pass(name)?, |side| list(side, function)).to_string())
     }
 
-    pub fn variables(&mut self) -> Option<String> {
+    pub fn variables(&self) -> Option<String> {
         let variable = |it: inspect::Variable| {
             let (first, last) = it.lines.into_inner();
             json!({ "name": it.name, "file": it.file, "first": first, "last": last, "inferred": it.inferred })
         };
-        Some(list(self.inspector.variables(self.last.as_ref()?).ok()?, variable).to_string())
+        let (program, inspection) = self.last.as_ref()?;
+        let variables = program.compile_with(|sources, _| inspection.variables(sources));
+        Some(list(variables.ok()?.ok()?, variable).to_string())
     }
 
     pub fn ops(&self) -> String {
@@ -146,6 +121,7 @@ fn summary(inspection: &Inspection) -> Value {
         |it: inspect::Callable| json!({ "name": it.name, "is_entry": it.is_entry, "parameters": it.parameters });
     json!({
         "size": inspection.wasm.len(),
+        "uses_files": inspection.wasm.windows(FOLDER_CALL.len()).any(|bytes| bytes == FOLDER_CALL),
         "ops": list(STAGES, |(name, stage)| json!([name, inspection.op_count(stage)])),
         "passes": list(&inspection.passes, |it| json!({ "name": it.name, "is_optional": it.is_optional, "ops": it.ops })),
         "callables": list(inspection.callables(), callable),

@@ -4,6 +4,7 @@ import init, { Compiler } from "../../generated/playground_compiler.js";
 import type { Answer, Compiled, CompilerCalls, Listing, OpEntry, Question, Variable } from "../protocol.ts";
 import { diffListing, type FunctionText } from "./diff.ts";
 import { layOut } from "./layout.ts";
+import { keepNamesIn } from "./library.ts";
 
 const listings = new Map<string, Listing | undefined>();
 let variables: Variable[] | undefined;
@@ -47,7 +48,10 @@ function describe(error: unknown): string {
   return isOverflow ? "the compiler ran out of stack, which is smaller in a browser" : message;
 }
 
-const ready = init({ module_or_path: new URL("compiler.wasm", location.href) }).then(() => callsOf(new Compiler()));
+const ready = init({ module_or_path: new URL("compiler.wasm", location.href) }).then(({ memory }) => {
+  keepNamesIn(memory);
+  return callsOf(Compiler.start());
+});
 
 async function answer({ method, parameters }: Question): Promise<Answer> {
   try {

@@ -1,6 +1,7 @@
 //! Runs each `NAME.py` under `tests/programs` and `examples`, and compares stdout with CPython's, in `NAME.out`.
 //!
-//! `NAME.in` is stdin. In a folder that has a `main.py`, the other Python files are its modules.
+//! `NAME.in` is stdin, and `NAME.csv` is put in the working folder. In a folder that has a `main.py`, the other Python
+//! files are its modules.
 
 use std::fs;
 use std::path::Path;
@@ -77,6 +78,10 @@ fn check(program: &Path, runnable: &Path, flags: &[&str]) -> Verdict {
     let expected = program.with_extension("out");
     let expected = fs::read_to_string(&expected).map_err(|error| format!("{}: {error}", expected.display()))?;
     let scratch = Scratch::new(&[])?;
+    let table = program.with_extension("csv");
+    if let Some(name) = table.file_name().filter(|_| table.exists()) {
+        fs::copy(&table, scratch.path(&name.to_string_lossy()))?;
+    }
     let mut run = scratch.pydm_wasm();
     run.args(["run", "--timeout", "120", "--dir", "."]).args(flags).arg(runnable);
     Outcome::of(run.stdin(stdin_from(&program.with_extension("in"))))?.exits(0)?.prints(&expected)?;
