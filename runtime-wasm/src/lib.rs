@@ -1,6 +1,7 @@
 //! Everything that runs inside a pydm-wasm module, as data for the compiler.
 
 pub mod abi;
+pub mod boundary;
 mod gather;
 
 use std::path::Path;

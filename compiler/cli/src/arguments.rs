@@ -33,6 +33,8 @@ pub enum Command {
     Explain(Explain),
     /// Compile a project's pytest, unittest and doctest tests, and run them
     Test(crate::testing::Test),
+    /// Show a built module's signatures, imports, memory needs and size by function
+    Inspect(Inspect),
     /// Show the licences of pydm-wasm and of the CPython files that it embeds
     Licenses,
 }
@@ -54,6 +56,18 @@ pub struct Build {
     /// Leave function names and source text out of the module
     #[arg(long)]
     pub strip: bool,
+    /// Export functions to a host: write a JavaScript package into the folder OUT [default: FILE without .py]
+    #[arg(long)]
+    pub lib: bool,
+}
+
+#[derive(Args)]
+pub struct Inspect {
+    /// A .wasm file
+    pub module: PathBuf,
+    /// List every function, and not only the largest
+    #[arg(long)]
+    pub all: bool,
 }
 
 #[derive(Args)]

@@ -35,7 +35,7 @@ pub fn check(command: &Check) -> u8 {
 fn faults_of(program: &Program) -> Result<Vec<Diagnostic>, Failure> {
     let name = &program.main().name;
     if program.is_module() {
-        return Err(Failure::input(format_args!("{name} is a Wasm module, which only `run` takes")));
+        return Err(Failure::input(format_args!("{name} is a Wasm module, which only `run` and `inspect` take")));
     }
     let mut options = Options::default();
     // Nothing in Python source is refused after the front end.

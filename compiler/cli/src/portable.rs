@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use pydm_wasm_core::{Diagnostic, Options, Source, Sources};
+use pydm_wasm_core::{Diagnostic, Source, Sources};
 
 use crate::files::Program;
 
@@ -16,13 +16,16 @@ struct Portable<'a> {
 }
 
 /// Diagnostics still give each file's real place.
-pub fn compile(program: &Program, options: &Options) -> Result<Vec<u8>, Vec<Diagnostic>> {
+pub fn compile<T>(
+    program: &Program,
+    job: impl FnOnce(&dyn Sources) -> Result<T, Vec<Diagnostic>>,
+) -> Result<T, Vec<Diagnostic>> {
     let file = program.path.file_name().unwrap_or_default().to_string_lossy();
     let parts: Vec<&str> = program.package.split('.').filter(|part| !part.is_empty()).chain([&*file]).collect();
     let main = Source { name: parts.join("/"), bytes: program.main().bytes.clone() };
     let places = RefCell::new(BTreeMap::from([(main.name.clone(), program.main().name.clone())]));
     let portable = Portable { program, main, places };
-    pydm_wasm_core::compile(&portable, options).map_err(|mut diagnostics| {
+    job(&portable).map_err(|mut diagnostics| {
         for excerpt in diagnostics.iter_mut().filter_map(|diagnostic| diagnostic.excerpt.as_mut()) {
             if let Some(place) = portable.places.borrow().get(&excerpt.file) {
                 excerpt.file.clone_from(place);

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod boundary;
 mod diagnostic;
 mod emit;
 mod eval;
@@ -12,6 +13,7 @@ pub mod inspect;
 mod ir;
 mod link;
 mod lower;
+mod package;
 mod passes;
 
 use std::borrow::Cow;
@@ -20,10 +22,16 @@ use front::Library;
 use ir::{Module, Phase};
 
 pub use diagnostic::{Cause, Diagnostic, Excerpt};
+pub use package::{PackageFile, compile_package};
 pub use passes::optional_passes;
 pub use pydm_wasm_runtime::CPYTHON_LICENSE;
 #[doc(hidden)]
 pub use pydm_wasm_runtime::use_checkout;
+#[doc(hidden)]
+pub use {
+    boundary::{Built, compile_library, compile_script, library_name},
+    front::{Literal, read_argument},
+};
 
 /// A file, with the name that diagnostics and tracebacks give it.
 #[derive(Clone, Debug)]

@@ -5,6 +5,7 @@
 #[doc(hidden)]
 pub mod cache;
 mod error;
+pub mod library;
 mod wasi;
 
 use std::ffi::OsString;
@@ -12,7 +13,7 @@ use std::path::PathBuf;
 use std::{panic, thread};
 
 use pydm_wasm_runtime::abi;
-use wasmtime::{Config, Engine, Linker, Module, Store, StoreLimitsBuilder, Strategy, Trap};
+use wasmtime::{Config, Engine, Linker, Module, Store, StoreLimits, StoreLimitsBuilder, Strategy, Trap};
 
 pub use error::Error;
 pub use wasi::Streams;
@@ -62,6 +63,15 @@ impl Options {
         let affordable = self.max_memory.map_or(usize::MAX, |bytes| bytes / 16 * abi::SHADOW_RATIO as usize);
         affordable.clamp(abi::DEFAULT_STACK_BUDGET as usize, STACK_BUDGET as usize) as u32
     }
+
+    fn limits(&self, module: &Module) -> Result<StoreLimits, Error> {
+        let Some(limit) = self.max_memory else { return Ok(StoreLimits::default()) };
+        let needed = module.resources_required().max_initial_memory_size.unwrap_or(0).saturating_mul(PAGE_BYTES);
+        if needed > limit as u64 {
+            return Err(Error::MemoryLimit { needed });
+        }
+        Ok(StoreLimitsBuilder::new().memory_size(limit).build())
+    }
 }
 
 /// Runs a module to its end, and gives its exit status.
@@ -107,15 +117,7 @@ impl Native {
 fn run_on_this_stack(module: &Module, options: &Options, streams: Streams) -> Result<i32, Error> {
     let (engine, entry) = (module.engine(), entry_export(module, options)?);
 
-    let mut limits = StoreLimitsBuilder::new();
-    if let Some(limit) = options.max_memory {
-        let needed = module.resources_required().max_initial_memory_size.unwrap_or(0).saturating_mul(PAGE_BYTES);
-        if needed > limit as u64 {
-            return Err(Error::MemoryLimit { needed });
-        }
-        limits = limits.memory_size(limit);
-    }
-    let mut store = Store::new(engine, wasi::State::new(options, streams, limits.build())?);
+    let mut store = Store::new(engine, wasi::State::new(options, streams, options.limits(module)?)?);
     store.limiter(|state| &mut state.limits);
     store.set_epoch_deadline(1);
 

@@ -10,6 +10,7 @@ pub mod abi;
 mod bind;
 mod boot;
 mod call_stack;
+mod boundary;
 mod class;
 mod data;
 pub mod dict;

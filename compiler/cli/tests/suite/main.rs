@@ -6,7 +6,9 @@ mod builtins;
 mod cache;
 mod command_line;
 mod differential;
+mod embedding;
 mod harness;
+mod libraries;
 mod library;
 mod limits;
 mod optimizer;
@@ -27,6 +29,8 @@ fn main() -> ExitCode {
         packages::trials(),
         programs::trials(),
         library::trials(),
+        libraries::trials(),
+        embedding::trials(),
         sandbox::trials(),
         differential::trials(),
         limits::trials(),

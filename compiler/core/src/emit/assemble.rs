@@ -5,6 +5,7 @@ use std::convert::Infallible;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use indexmap::IndexSet;
 use pydm_wasm_runtime::abi;
+use pydm_wasm_runtime::boundary::{name, status};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use wasm_encoder::reencode::{self, Reencode};
 use wasm_encoder::{
@@ -20,13 +21,11 @@ use super::select::{Selector, primitive_name};
 use super::structure::{Graph, structure};
 use super::{SourceMap, data, locals, prepare, reducible, schedule, wasm_type};
 use crate::Diagnostic;
-use crate::ir::{FuncId, Function, Module};
+use crate::ir::{FuncId, Function, Module, Op, global};
 
 /// The custom section by which a host knows the conventions that a module follows.
 const VERSION_SECTION: &str = "pydm.version";
 const VERSION: u8 = 1;
-/// The IR's two globals, which come before those of the primitives.
-const GLOBALS: [ValType; 2] = [ValType::I32, ValType::I64];
 /// Limits that all engines share, from the WebAssembly JavaScript interface.
 const MOST_LOCALS: u32 = 50_000;
 const MOST_PARAMETERS: usize = 1000;
@@ -38,6 +37,8 @@ pub struct Indices<'a> {
     pub funcs: SecondaryMap<FuncId, u32>,
     /// By their index among the primitives.
     primitive_funcs: FxHashMap<u32, u32>,
+    /// The number of the IR's globals, which come before those of the primitives.
+    own_globals: u32,
     primitive_globals: IndexSet<u32, FxBuildHasher>,
     types: IndexSet<FuncType, FxBuildHasher>,
 }
@@ -80,7 +81,7 @@ impl Reencode for Indices<'_> {
     }
 
     fn global_index(&mut self, global: u32) -> Result<u32, reencode::Error> {
-        Ok((GLOBALS.len() + self.primitive_globals.insert_full(global).0) as u32)
+        Ok(self.own_globals + self.primitive_globals.insert_full(global).0 as u32)
     }
 
     fn type_index(&mut self, ty: u32) -> Result<u32, reencode::Error> {
@@ -101,14 +102,23 @@ struct Functions {
 
 pub fn assemble(module: &Module, primitives: &Primitives, strip: bool) -> Result<(Vec<u8>, SourceMap), Diagnostic> {
     let program = reached_functions(module)?;
-    let configure = primitives.exports.get("configure").copied();
+    let is_library = module.exports.iter().any(|export| export.0 == name::INITIALIZE);
+    // Every byte counts in a library that does not even use its memory.
+    let is_bare = is_library && module.image.data.is_empty();
+    let configure = primitives.exports.get("configure").copied().filter(|_| !is_bare);
+    // A library traps where a program would print and exit, so that having a heap brings it no import.
+    let cut = primitives.exports.get("heap_abort").copied().filter(|_| is_library);
+    let uses = program.iter().flat_map(|(_, function)| function.insts());
+    let uses = uses.filter(|inst| matches!(inst.op, Op::GlobalGet | Op::GlobalSet)).filter_map(|inst| inst.index());
+    let least = if is_library { global::FIRST_REGISTER } else { global::ALWAYS };
     let called = program.iter().flat_map(|(_, function)| function.insts()).filter_map(|it| primitive_name(module, it));
     let roots = called.filter_map(|name| primitives.exports.get(name.as_str()).copied()).chain(configure);
-    let reached = primitives.reach(roots, module.image.table.len() + 1);
+    let reached = primitives.reach(roots, module.image.table.len() + 1, cut);
     let mut indices = Indices {
         primitives,
         funcs: SecondaryMap::new(),
         primitive_funcs: reached.funcs.iter().copied().zip(0..).collect(),
+        own_globals: uses.fold(least, |count, index| count.max(index + 1)),
         primitive_globals: IndexSet::default(),
         types: IndexSet::default(),
     };
@@ -116,7 +126,7 @@ pub fn assemble(module: &Module, primitives: &Primitives, strip: bool) -> Result
         indices.funcs[*func] = index;
     }
     let mut functions = Functions::default();
-    functions.add_primitives(&reached, &mut indices)?;
+    functions.add_primitives(&reached, cut, &mut indices)?;
     for (func, function) in program {
         functions.add(module, func, function, &mut indices)?;
     }
@@ -125,6 +135,10 @@ pub fn assemble(module: &Module, primitives: &Primitives, strip: bool) -> Result
     exports.export("memory", ExportKind::Memory, 0);
     for (name, func) in &module.exports {
         exports.export(name, ExportKind::Func, indices.funcs[*func]);
+    }
+    if is_library {
+        exports.export(name::STATUS, ExportKind::Global, global::STATUS);
+        exports.export(name::REPLY, ExportKind::Global, global::REPLY);
     }
     if let Some(configure) = configure {
         exports.export(abi::CONFIGURE_EXPORT, ExportKind::Func, indices.primitive_funcs[&configure]);
@@ -136,19 +150,28 @@ pub fn assemble(module: &Module, primitives: &Primitives, strip: bool) -> Result
     data::add_region(&mut data, abi::address::STATIC_DATA, &module.image.data);
 
     let mut wasm = wasm_encoder::Module::new();
-    wasm.section(&types(&indices)).section(&functions.imports).section(&functions.types);
-    wasm.section(&table(slots.len())).section(&memory(module)).section(&globals(&indices)).section(&exports);
-    wasm.section(ElementSection::new().active(None, &ConstExpr::i32_const(1), Elements::Functions(slots.into())));
-    if !functions.hints.is_empty() {
-        wasm.section(&functions.hints);
+    wasm.section(&types(&indices));
+    if is_bare {
+        wasm.section(&functions.types).section(&memory(module)).section(&globals(&indices)).section(&exports);
+        wasm.section(&functions.code);
+    } else {
+        wasm.section(&functions.imports).section(&functions.types);
+        wasm.section(&table(slots.len())).section(&memory(module)).section(&globals(&indices)).section(&exports);
+        wasm.section(ElementSection::new().active(None, &ConstExpr::i32_const(1), Elements::Functions(slots.into())));
+        if !functions.hints.is_empty() {
+            wasm.section(&functions.hints);
+        }
+        wasm.section(&functions.code).section(&data);
     }
-    wasm.section(&functions.code).section(&data);
     if !strip {
         let mut names = NameSection::new();
         names.functions(&functions.names);
         wasm.section(&names);
     }
-    wasm.section(&CustomSection { name: VERSION_SECTION.into(), data: [VERSION][..].into() });
+    // A library's version is in its interface.
+    if !is_library {
+        wasm.section(&CustomSection { name: VERSION_SECTION.into(), data: [VERSION][..].into() });
+    }
     Ok((wasm.finish(), functions.map))
 }
 
@@ -174,13 +197,19 @@ fn reached_functions(module: &Module) -> Result<Vec<(FuncId, Function)>, Diagnos
 
 impl Functions {
     /// Encoding the bodies anew shrinks the LEBs that were padded for the linker.
-    fn add_primitives(&mut self, reached: &Reached, indices: &mut Indices) -> Result<(), Diagnostic> {
+    fn add_primitives(&mut self, reached: &Reached, cut: Option<u32>, indices: &mut Indices) -> Result<(), Diagnostic> {
         for (&func, index) in reached.funcs.iter().zip(0..) {
-            let func = &indices.primitives.funcs[func as usize];
+            let (is_cut, func) = (Some(func) == cut, &indices.primitives.funcs[func as usize]);
             let ty = indices.primitive_type(func.ty);
             self.names.append(index, &demangle(func.name));
             match &func.origin {
                 Origin::Import { module, name } => drop(self.imports.import(module, name, EntityType::Function(ty))),
+                Origin::Body(_) if is_cut => {
+                    let mut body = wasm_encoder::Function::new([]);
+                    body.instructions().i32_const(status::NO_RESERVE).global_set(global::STATUS).unreachable().end();
+                    self.types.function(ty);
+                    self.code.function(&body);
+                }
                 Origin::Body(bytes) => {
                     let body = FunctionBody::new(BinaryReader::new(&reached.file[bytes.clone()], 0));
                     self.types.function(ty);
@@ -261,7 +290,8 @@ fn memory(module: &Module) -> MemorySection {
 
 fn globals(indices: &Indices) -> GlobalSection {
     let mut section = GlobalSection::new();
-    for val_type in GLOBALS {
+    for index in 0..indices.own_globals {
+        let val_type = if global::is_wide(index) { ValType::I64 } else { ValType::I32 };
         let zero = if val_type == ValType::I32 { ConstExpr::i32_const(0) } else { ConstExpr::i64_const(0) };
         section.global(GlobalType { val_type, mutable: true, shared: false }, &zero);
     }

@@ -210,7 +210,8 @@ impl<'a> Primitives<'a> {
     }
 
     /// Follows relocations from these functions. Function pointers get the slots from `first_slot` on.
-    pub fn reach(&self, roots: impl Iterator<Item = u32>, first_slot: usize) -> Reached {
+    /// What `cut` refers to is left out.
+    pub fn reach(&self, roots: impl Iterator<Item = u32>, first_slot: usize, cut: Option<u32>) -> Reached {
         let mut reached =
             Reached { funcs: BTreeSet::new(), table: IndexSet::new(), memory: Vec::new(), file: self.file.to_vec() };
         let mut pending: Vec<Symbol> = roots.map(Symbol::Func).collect();
@@ -218,8 +219,8 @@ impl<'a> Primitives<'a> {
         while let Some(symbol) = pending.pop() {
             let bytes = match &symbol {
                 &Symbol::Func(func) if reached.funcs.insert(func) => match &self.funcs[func as usize].origin {
-                    Origin::Body(bytes) => bytes,
-                    Origin::Import { .. } => continue,
+                    Origin::Body(bytes) if Some(func) != cut => bytes,
+                    _ => continue,
                 },
                 Symbol::Data(bytes, _) => bytes,
                 _ => continue,

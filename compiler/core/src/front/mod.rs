@@ -3,7 +3,9 @@
 //! `syntax` gives a tree, `scopes` resolves its names and `build` makes functions of it. `program` does that
 //! for the user's modules, and `library` for each part of the library when linking asks for it.
 
+mod argument;
 mod blockers;
+mod boundary;
 mod build;
 mod finder;
 mod library;
@@ -16,6 +18,8 @@ mod testing;
 #[cfg(test)]
 mod tests;
 
+pub use argument::{Literal, read_argument};
+pub use boundary::{Boundary, Flavor, read as read_boundary};
 pub use library::{Library, code_object, declared_primitives};
 pub use program::parse_program;
 

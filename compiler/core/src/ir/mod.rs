@@ -3,6 +3,7 @@
 pub mod cfg;
 pub mod classes;
 mod function;
+pub mod global;
 mod heap;
 mod location;
 mod ops;
@@ -50,7 +51,8 @@ pub struct Unit {
 /// A function that the host may call by name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
-    /// A global of the first unit or, in a module without units, an IR function.
+    /// A global of the first unit or, in a module without units, an IR function. In a library, the name of an
+    /// export and its Wasm signature.
     pub name: String,
     /// Each positional parameter's name, and its annotation as source text (empty if it has none).
     pub parameters: Vec<(String, String)>,

@@ -317,6 +317,16 @@ ops! {
         Poll = "poll" None () -> () [RAISES];
         /// Runs the collector now.
         Collect = "collect" None () -> () [WRITES];
+        /// A parameter of a library's export: 32 bits with a sign. The operand is a constant.
+        RegisterGet = "register.get" None (Small) -> (Small) [READS];
+        /// A float parameter of a library's export.
+        RegisterGetFloat = "register.get_float" None (Small) -> (Real) [READS];
+        /// Sets the status (register 0) or a part of the result of a library's export.
+        RegisterSet = "register.set" None (Small, Small) -> () [WRITES];
+        /// Sets a float result of a library's export.
+        RegisterSetFloat = "register.set_float" None (Small, Real) -> () [WRITES];
+        /// Sends a library's host the request at an address, and gives 0 if it replied. The host may call any export.
+        HostCall = "host.call" None (Small) -> (Small) [ANYTHING];
         /// Makes a tuple.
         MakeTuple = "make_tuple" None (Rest) -> (Tuple) [CREATES];
         /// The length of a tuple.
@@ -517,7 +527,7 @@ ops! {
         Load = "load" Memory (I32) -> (Any) [READS, GUARDED];
         /// Writes memory.
         Store = "store" Memory (I32, Any) -> () [WRITES];
-        /// Reads a global: 0 is the top of the shadow stack (`i32`), 1 the depth counter (`i64`).
+        /// Reads a global: 0 is the top of the shadow stack (`i32`), 1 the depth counter (`i64`). Libraries have more.
         GlobalGet = "global.get" Index () -> (Any) [READS];
         /// Writes a global.
         GlobalSet = "global.set" Index (Any) -> () [WRITES];

@@ -19,6 +19,10 @@ struct Builder<'a, 'b> {
 pub(super) fn add(linker: &mut Linker, module: &mut Module, main: Option<&Unit>) -> Result<()> {
     let entries = std::mem::take(&mut module.entries);
     let body = main.map(|unit| unit.body);
+    if let Some(body) = body.filter(|_| entries.first().is_some_and(|entry| entry.name.ends_with(')'))) {
+        add_library(linker, module, body, entries);
+        return Ok(());
+    }
     let start = guard(linker, module, "_start", body.into_iter());
     module.exports.push(("_start".into(), start));
     for entry in entries {
@@ -31,6 +35,24 @@ pub(super) fn add(linker: &mut Linker, module: &mut Module, main: Option<&Unit>)
         module.exports.push((name, export));
     }
     Ok(())
+}
+
+/// Each export of a library calls its function in the generated `_exports`. The first runs the top level before that.
+fn add_library(linker: &mut Linker, module: &mut Module, body: FuncId, entries: Vec<Entry>) {
+    for (index, Entry { name, .. }) in entries.into_iter().enumerate() {
+        let mut builder = Builder::new(linker, module, format!("enter${index}"));
+        if index == 0 {
+            let [started, failed] = [(); 2].map(|()| builder.function.add_block());
+            builder.push(Op::Call, Attr::Func(body), &[], Type::OBJECT);
+            builder.end(Term::Try([started.into(), failed.into()]), failed);
+            builder.call_generated("start_failed");
+            builder.give_none(started);
+        }
+        builder.call_generated(&format!("entry_{index}"));
+        builder.give_none(builder.block);
+        let export = builder.finish();
+        module.exports.push((name, export));
+    }
 }
 
 /// A function that calls these in turn, and reports an exception that leaves one.
@@ -97,6 +119,13 @@ impl<'a, 'b> Builder<'a, 'b> {
     fn call(&mut self, name: &str, args: &[Value]) -> Value {
         let callee = self.linker.core(self.module, name);
         self.push(Op::Call, Attr::Func(callee), args, Type::OBJECT)
+    }
+
+    fn call_generated(&mut self, function: &str) {
+        let unit = Attr::Name(self.module.heap.intern("_exports"));
+        let args = [self.push(Op::Import, unit, &[], Type::OBJECT), self.text(function)];
+        let function = self.call("import_from", &args);
+        self.push(Op::CallObject, Attr::Shape([].into()), &[function], Type::OBJECT);
     }
 
     fn argument(&mut self, entry: &Entry, index: usize, class: Option<&str>) -> Value {

@@ -6,6 +6,7 @@
 //! Callees are lowered before their callers, so that a call knows whether it has a status and whether
 //! it can allocate or collect. Functions that call each other share one such summary.
 
+mod boundary;
 mod builder;
 mod call_stack;
 mod calls;
@@ -62,6 +63,8 @@ struct Context {
     shadow_slack: u32,
     /// The program can see objects die, so no stale root may keep one alive.
     clears_roots: bool,
+    /// It is a library that must flush its output before its host goes on.
+    prints: bool,
 }
 
 pub fn lower(mut module: Module, strip: bool) -> Result<Module, Diagnostic> {
@@ -73,6 +76,7 @@ pub fn lower(mut module: Module, strip: bool) -> Result<Module, Diagnostic> {
     let mut cx = Context {
         clears_roots: sources.values().flat_map(Function::insts).any(|inst| inst.name() == Some(finder)),
         observers: Observers::find(&sources, &mut module.heap),
+        prints: boundary::prints(&sources, &module),
         collect: module.heap.intern("collect"),
         module,
         plan,
@@ -87,11 +91,18 @@ pub fn lower(mut module: Module, strip: bool) -> Result<Module, Diagnostic> {
         lower_group(&mut cx, &sources, &group)?;
     }
     generators::write_constructors(&mut cx);
-    shared::wrap_exports(&mut cx);
+    let mut has_image = true;
+    if boundary::is_library(&cx.module) {
+        has_image = boundary::wrap_exports(&mut cx)?;
+    } else {
+        shared::wrap_exports(&mut cx);
+    }
 
     let Context { mut module, plan, data, shadow_slack, .. } = cx;
-    module.image.data = data.finish(shadow_slack);
-    module.image.table = plan.table.iter().map(|&func| plan.output(func)).collect();
+    if has_image {
+        module.image.data = data.finish(shadow_slack);
+        module.image.table = plan.table.iter().map(|&func| plan.output(func)).collect();
+    }
     module.heap.objects.clear();
     module.heap.labels.clear();
     module.heap.classes.clear();

@@ -12,7 +12,7 @@ use crate::ir::{Attr, CORE_PREFIX, FuncId, Function, Op, Predicate, Target, Term
 pub const DYNAMIC_RESULTS: [Type; 2] = [Type::I32, Type::Variant];
 
 /// The function of this name, which `write` writes if this is its first use. It has a status and collects.
-fn define(
+pub fn define(
     cx: &mut Context,
     name: String,
     (params, results): (&[Type], &[Type]),

@@ -163,6 +163,8 @@ impl<'a> Translator<'a> {
             Op::GeneratorResume => Some(self.generator_resume(inst)),
             Op::Yield if self.source.traits.generator => Some(self.suspend(inst)),
             Op::Fail => self.fail(inst),
+            Op::RegisterGet | Op::RegisterGetFloat | Op::RegisterSet | Op::RegisterSetFloat => self.register(inst)?,
+            Op::HostCall => Some(self.host_call(inst)),
             Op::Poll => self.poll(),
             Op::Collect => {
                 self.b.collect();

@@ -257,6 +257,7 @@ impl<'a> Analysis<'a> {
             (Op::ListLen | Op::TupleLen | Op::TextLen | Op::DictLen | Op::DictUsed, _) => LENGTH,
             (Op::TextAt, _) => Range::new(0, char::MAX as i128),
             (Op::IntFromBits, _) => Range::new(0, u64::MAX.into()),
+            (Op::RegisterGet, _) => Range::new(i32::MIN.into(), i32::MAX.into()),
             (Op::BufferGet, _) => Range::new(0, 255),
             (Op::BoolToInt, _) => Range::new(0, 1),
             (op, &[a, b]) if op.info().results == [crate::ir::Slot::Is(Type::INT)] => {

@@ -44,6 +44,8 @@ pub(crate) struct State {
     inherits_streams: bool,
     started: Instant,
     pub(crate) limits: StoreLimits,
+    /// When a library's call runs out of time.
+    pub(crate) deadline: Option<Instant>,
 }
 
 impl State {
@@ -55,6 +57,7 @@ impl State {
             inherits_streams: options.inherits_streams,
             started: Instant::now(),
             limits,
+            deadline: None,
         })
     }
 }

@@ -1,11 +1,12 @@
 //! Arguments, the environment, clocks and entropy.
 
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::Call;
 use super::errno::{Errno, Result};
 use super::memory::{Memory, advance};
+use crate::library::TICK;
 
 impl Call<'_> {
     pub fn args_sizes_get(&mut self, count: u32, size: u32) -> Result {
@@ -40,7 +41,10 @@ impl Call<'_> {
         if count != 1 || kind != 0 || is_absolute != 0 {
             return Err(Errno::NotSupported);
         }
-        thread::sleep(Duration::from_nanos(u64::from_le_bytes(self.memory.load(subscriptions, 24)?)));
+        let asked = Duration::from_nanos(u64::from_le_bytes(self.memory.load(subscriptions, 24)?));
+        // A sleep past the deadline lasts until the clock has noticed, so that the module stops at its next check.
+        let left = self.state.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()) + 3 * TICK);
+        thread::sleep(asked.min(left.unwrap_or(asked)));
         let label = u64::from_le_bytes(self.memory.load(subscriptions, 0)?);
         self.memory.store_words(events, &[label, 0, 0, 0])?;
         self.memory.store_size(stored, 1)

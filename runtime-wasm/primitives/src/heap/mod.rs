@@ -137,7 +137,7 @@ fn allocate_slowly(header: u64, body_bytes: usize, urgent: bool) -> u32 {
             memory::store(object, header);
             object
         }
-        None if urgent => abort(),
+        None if urgent => heap_abort(),
         None => 0,
     }
 }
@@ -181,7 +181,8 @@ pub fn init(start: u32, stress: bool) {
 /// Ends a program that has no room to start, or that ignores every `MemoryError` until the reserve is gone.
 #[cold]
 #[inline(never)]
-fn abort() -> ! {
+#[unsafe(no_mangle)]
+pub extern "C" fn heap_abort() -> ! {
     stream::stream_flush();
     wasi::write_all(wasi::STDERR, b"MemoryError\n");
     wasi::exit(1)

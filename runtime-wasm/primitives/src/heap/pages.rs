@@ -50,7 +50,7 @@ pub fn init(table: u32) {
     FIRST.set(first);
     END.set(first);
     if !grow(1) {
-        super::abort();
+        super::heap_abort();
     }
     restore_reserve();
 }

@@ -37,7 +37,8 @@ pub fn check(module: &Module) -> Result<(), String> {
 /// Checks a function that is called from outside the IR.
 fn check_root(module: &Module, func: FuncId) -> Result<(), String> {
     let function = module.funcs.get(func).filter(|function| !function.is_declaration());
-    require(function.ok_or("its function has no body")?.params().is_empty(), "its function has parameters")
+    let takes_nothing = function.ok_or("its function has no body")?.params().is_empty();
+    require(takes_nothing || module.phase == Phase::Lowered, "its function has parameters")
 }
 
 pub fn check_header(module: &Module, function: &Function) -> Result<(), String> {

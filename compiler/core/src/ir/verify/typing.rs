@@ -234,7 +234,9 @@ impl Typing<'_> {
             (Op::Load | Op::Store, Attr::Memory { bytes, .. }) => {
                 matches!((all[1], bytes), (I32 | Word, 1 | 2 | 4) | (F32, 4) | (Word | F64, 8))
             }
-            (Op::GlobalGet | Op::GlobalSet, Attr::Index(index)) => matches!((index, all[0]), (0, I32) | (1, Word)),
+            (Op::GlobalGet | Op::GlobalSet, &Attr::Index(index)) => {
+                index < crate::ir::global::LIMIT && all[0] == if crate::ir::global::is_wide(index) { Word } else { I32 }
+            }
             (Op::CallIndirect, _) => all[..inst.args.len()].last() == Some(&I32) && !all.contains(&Python),
             _ => true,
         }
