@@ -14,6 +14,8 @@ use pyo3::prelude::*;
 use crate::values::{object_of, value_of};
 use crate::{Arguments, Object, function, seconds};
 
+type Named<T> = Vec<(String, T)>;
+
 pub struct Session {
     /// `None` while a call has it.
     instance: Mutex<Option<Instance>>,
@@ -151,7 +153,7 @@ impl Read for Stream {
 /// Makes an instance, and gives the functions that call it and that release a handle.
 pub fn open(library: &Library, arguments: &Arguments) -> Object {
     let (py, mut settings) = (arguments.py(), Settings::default());
-    let (hooks, host, max_memory, time_limit, stack): (Py<PyAny>, Vec<(String, Py<PyAny>)>, _, Option<f64>, _) =
+    let (hooks, host, max_memory, time_limit, stack): (Py<PyAny>, Named<Py<PyAny>>, _, Option<f64>, _) =
         arguments.extract()?;
     let stream = |name| Box::new(Stream(hooks.clone_ref(py), name));
     settings.streams = Streams { stdin: stream("read"), stdout: stream("write_out"), stderr: stream("write_error") };
@@ -165,7 +167,7 @@ pub fn open(library: &Library, arguments: &Arguments) -> Object {
 
     let [caller, releaser] = [session.clone(), session.clone()];
     let call = function(py, c"call", move |given| {
-        let (path, arguments, keywords): (String, Vec<Bound<PyAny>>, Vec<(String, Bound<PyAny>)>) = given.extract()?;
+        let (path, arguments, keywords): (String, Vec<Bound<PyAny>>, Named<Bound<PyAny>>) = given.extract()?;
         let arguments = arguments.iter().map(|it| value_of(&caller, it, 0)).collect::<PyResult<_>>()?;
         let keywords = keywords.into_iter().map(|(name, it)| Ok((name, value_of(&caller, &it, 0)?)));
         caller.finish(given.py(), Action::Call(path, arguments, keywords.collect::<PyResult<_>>()?))

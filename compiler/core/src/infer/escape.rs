@@ -118,7 +118,9 @@ impl Store {
             fields = function::DEFAULTS..function::CELLS;
         } else if self.heap.is_subtype(class, known.type_) {
             fields.start = class::MODULE;
-            [class::NAME, class::QUALNAME].map(|index| self.write(site, Key::Field(index), &Atom::Str.into()));
+            for index in [class::NAME, class::QUALNAME] {
+                self.write(site, Key::Field(index), &Atom::Str.into());
+            }
         }
         for key in fields.map(Key::Field).chain([Key::DictSlot, Key::Other]) {
             self.write(site, key, &Ty::unknown(true));

@@ -23,6 +23,9 @@ enum Version {
     After(BlockId, usize),
 }
 
+/// What decides the result of a load: its op, field, operands and version.
+type Load = (Op, Option<u32>, Values, Version);
+
 /// The version of each access where each block starts.
 fn versions(
     function: &Function,
@@ -81,7 +84,7 @@ pub fn run(function: &mut Function, module: &Module, memory: &Memory) -> bool {
     }
     let cfg = Cfg::new(function);
     let (dominators, mut starts) = (cfg.dominators(), versions(function, module, memory, &cfg, &accesses));
-    let mut known: FxHashMap<(Op, Option<u32>, Values, Version), Vec<(BlockId, Value)>> = FxHashMap::default();
+    let mut known: FxHashMap<Load, Vec<(BlockId, Value)>> = FxHashMap::default();
     let (mut originals, mut changed) = (Aliases::default(), false);
     for &id in &dominators.preorder {
         let (mut insts, mut current) =

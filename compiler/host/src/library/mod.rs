@@ -76,9 +76,10 @@ pub fn read_interface(wasm: &[u8]) -> Result<Option<Interface>, Error> {
     for payload in Parser::new(0).parse_all(wasm) {
         match payload.map_err(|error| Error::Module(error.to_string()))? {
             Payload::CustomSection(section) if section.name() == SECTION => {
-                if found.replace(Interface::decode(section.data()).map_err(Error::Module)?).is_some() {
+                if found.is_some() {
                     return Err(Error::Module(format!("it has two `{SECTION}` sections")));
                 }
+                found = Some(Interface::decode(section.data()).map_err(Error::Module)?);
             }
             Payload::ExportSection(exports) => {
                 let mut names = exports.into_iter().map_while(Result::ok).map(|export| export.name);

@@ -101,7 +101,7 @@ def module_group(module: Any, outer: Visible) -> Group:
 
 
 def class_group(outer: Group, name: str, cls: Any) -> Group:
-    marks = []
+    marks: list[Any] = []
     for base in cls.__mro__:
         marks = own_marks(base) + marks
     return Group(outer.module, cls, f"{outer.prefix}{name}::", marks + outer.marks, Visible(outer.visible))

@@ -116,7 +116,7 @@ class RaisesExc:
 
     def __exit__(self, cls: Any, error: Any, traceback: Any) -> bool:
         if error is None:
-            expected = self.expected
+            expected: Any = self.expected
             if is_instance(expected, tuple):
                 raise Failed("DID NOT RAISE any of (" + ", ".join([cls.__name__ for cls in expected]) + ")")
             raise Failed("DID NOT RAISE " + expected.__name__)

@@ -109,12 +109,12 @@ fn examples(text: &str) -> Result<Vec<Example>, Flaw> {
         let output = run_from(code.end, |line| !line.is_empty() && !line.starts_with(PROMPT));
         next = output.end;
         let (mut source, mut want) = (String::new(), String::new());
-        for line in code.start..output.end {
-            let (is_code, own) = (code.contains(&line), indent_of(&lines[line]));
+        for (line, text) in lines.iter().enumerate().take(output.end).skip(code.start) {
+            let (is_code, own) = (code.contains(&line), indent_of(text));
             if own < indent || (is_code && own > indent) {
                 return Err(flaw(line, "has inconsistent leading whitespace".into()));
             }
-            let rest = &lines[line][indent..];
+            let rest = &text[indent..];
             if !is_code {
                 want.extend([rest, "\n"]);
                 continue;

@@ -128,7 +128,8 @@ class AttributePatcher(Patcher):
             return self.new
         if self.autospec is not None:
             spec = original if self.autospec is True else self.autospec
-            return create_autospec(spec, bool(self.spec_set), **({"name": self.attribute} | self.kwargs))
+            named: dict[str, Any] = {"name": self.attribute}
+            return create_autospec(spec, bool(self.spec_set), **(named | self.kwargs))
         spec = (
             self.spec if self.spec_set is None or (self.spec_set is True and self.spec is not None) else self.spec_set
         )
@@ -159,7 +160,7 @@ class AttributePatcher(Patcher):
         self._undo = self._undo + [(target, original, is_own)]
         return new
 
-    def __exit__(self, *details: Any) -> bool:
+    def __exit__(self, *details: Any) -> Any:
         if self._undo:
             (target, original, is_own), self._undo = self._undo[-1], self._undo[:-1]
             if not is_own:
