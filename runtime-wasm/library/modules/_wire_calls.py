@@ -4,7 +4,7 @@ from typing import Any, NoReturn
 
 import _wire as wire
 
-from pydmrtl.boundary import traceback_text
+from pydmrtl.boundary import written_traceback
 from pydmrtl.errors import memory_error, type_name
 from pydmrtl.intrinsics import collect, host_call, is_instance, register_set, text_at
 from pydmrtl.ints import as_int
@@ -63,7 +63,7 @@ def report_of(error: Any, room: Small) -> str:
         earlier, link = error.__context__, CONTEXT_LINK
     before = "" if earlier is None or room == 0 else report_of(earlier, room - 1) + link
     text = message_of(error)
-    return f"{before}{traceback_text(error)}{type_name(error)}{': ' if text else ''}{text}\n"
+    return f"{before}{written_traceback(error)}{type_name(error)}{': ' if text else ''}{text}\n"
 
 
 @outline

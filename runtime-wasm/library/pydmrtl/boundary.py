@@ -5,6 +5,6 @@ from typing import Any
 from .primitives.system import trace_format
 
 
-def traceback_text(exception: Any) -> str:
+def written_traceback(exception: Any) -> str:
     lines = trace_format(exception._trace)
     return f"Traceback (most recent call last):\n{lines}" if lines else ""

@@ -150,7 +150,7 @@ fn references_are_valid() {
 
 #[test]
 fn records_fit_their_functions() {
-    rejects(module("lowered", "export \"a\" = @f; func @f(%i: i32) { return }"), "has parameters");
+    rejects(module("optimized", "export \"a\" = @f; func @f(%i: i32) { return }"), "has parameters");
     rejects(module("lowered", "export \"memory\" = @f; func @f() { return }"), "its name is taken");
     rejects(module("lowered", "table [@f]; func @f()"), "has no body");
     rejects(module("parsed", "unit {name = \"m\", body = @f}"), "has no body");
