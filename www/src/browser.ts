@@ -1,6 +1,7 @@
 // Links, storage, files and the theme.
 
 import { ask } from "./compiler.ts";
+import { tarball } from "./tarball.ts";
 
 /** Raised whenever a link that an earlier playground made would be misread. */
 const LINK_VERSION = "v1";
@@ -74,9 +75,15 @@ export async function stageText(stage: string): Promise<string> {
   return listing.text;
 }
 
-/** Saves a stage's text or, for `wasm`, the module. */
+async function packageArchive(): Promise<ArrayBuffer> {
+  const files = (await ask("package")) ?? "an edit came first";
+  if (typeof files === "string") throw new Error(`No package was made: ${files}`);
+  return tarball(files);
+}
+
+/** Saves a stage's text; or for `wasm`, the module; or for `package`, the program as a JavaScript package. */
 export async function download(stage: string, name: string): Promise<void> {
-  const content = stage === "wasm" ? await ask("module") : await stageText(stage);
+  const content = await (stage === "wasm" ? ask("module") : stage === "package" ? packageArchive() : stageText(stage));
   if (!content) throw new Error("There is no module to download.");
   const link = document.createElement("a");
   [link.href, link.download] = [URL.createObjectURL(new Blob([content as BlobPart])), name];

@@ -55,6 +55,11 @@ export interface OpEntry {
   doc: string;
 }
 
+export interface PackageFile {
+  name: string;
+  bytes: Uint8Array;
+}
+
 export interface Box {
   x: number;
   y: number;
@@ -76,6 +81,8 @@ export const GRAPH_TEXT = { width: 6.7, height: 15, padding: 8 };
 export interface CompilerCalls {
   compile(request: string): Compiled;
   module(): Uint8Array | undefined;
+  /** What `build --lib` writes. A string says why it cannot. */
+  package(): PackageFile[] | string;
   listing(stage: string): Listing | undefined;
   functions(stage: string): Region[];
   diff(pass: string): Listing | undefined;

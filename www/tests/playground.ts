@@ -1,7 +1,8 @@
 // The playground, tested through its page.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 
@@ -247,6 +248,29 @@ True dumb True
   assert.equal(await visit.run(program), expected);
   assert.equal(await visit.run(), expected, "each run starts from the tabs");
   assert.equal((await commands(visit))[0], "pydm-wasm run compute.py --dir .");
+});
+
+visiting("a program downloads as the package that the command line builds", async (visit) => {
+  const folder = mkdtempSync(`${tmpdir()}/playground-`);
+  after(() => rmSync(folder, { recursive: true }));
+  const source = readFileSync("../examples/compute.py");
+  // The second name needs tar's record for long names.
+  for (const name of ["compute", `größe${"_".repeat(90)}`]) {
+    if (name !== "compute") {
+      await openFile(visit, `${name}.py`, source);
+      await visit.see("[aria-selected=true]", name);
+      await visit.run();
+    }
+    writeFileSync(`${folder}/${name}.py`, source);
+    writeFileSync(`${folder}/got.tgz`, await visit.download("Get package"));
+    const script = `import("./package/${name}.js").then(({ compute }) => console.log(String(compute(5, 4, 10))))`;
+    const steps = ["rm -rf package built", "tar xzf got.tgz", `pydm-wasm build --lib ${name}.py -o built >&2`];
+    const { stdout, stderr } = shell([...steps, "diff -r package built", `node -e '${script}'`].join(" && "), folder);
+    assert.equal(stdout.toString(), "103\n", stderr.toString());
+  }
+  await visit.run("def show(thing: complex) -> None:\n    pass");
+  await visit.press("Get package");
+  await visit.see(".notice", /No package was made: .*line 1/);
 });
 
 visiting("links open in a fresh profile, and drafts survive links and examples", async (visit) => {

@@ -33,6 +33,7 @@ pub fn toolbar(session: Session) -> AnyView {
             </div>
             {button("Share", "Copy a link to these files, options and views", move || share(session))}
             {button("Get .wasm", "Download the module", move || download(session, "wasm"))}
+            {button("Get package", "Download the functions as a JavaScript package", move || download(session, "package"))}
             {button("Theme", "Switch between light and dark", bridge::toggle_theme)}
         </header>
     }
@@ -85,6 +86,7 @@ pub fn file_name(session: Session, stage: &str) -> String {
     let stem = program.main_name().split('.').next().unwrap_or_default();
     match stage {
         "ast" => format!("{stem}.ast.txt"),
+        "package" => format!("{stem}.tgz"),
         "wat" | "wasm" => format!("{stem}.{stage}"),
         _ => format!("{stem}.{stage}.mlir"),
     }

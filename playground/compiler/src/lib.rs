@@ -5,7 +5,7 @@ mod allocator;
 mod program;
 
 use pydm_wasm_core::inspect::{self, FunctionText, Inspection};
-use pydm_wasm_core::{Cause, Diagnostic, Stage};
+use pydm_wasm_core::{Cause, Diagnostic, Stage, compile_package};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
@@ -30,6 +30,29 @@ pub struct Listing {
     /// For each line: the file's index times 2^24, plus the source line. Zero for none.
     pub origins: Vec<u32>,
     pub outline: String,
+}
+
+#[derive(Clone)]
+#[wasm_bindgen]
+pub struct PackageFile {
+    #[wasm_bindgen(getter_with_clone)]
+    pub name: String,
+    bytes: Vec<u8>,
+}
+
+#[wasm_bindgen]
+impl PackageFile {
+    #[wasm_bindgen(js_name = intoBytes)]
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+}
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct Package {
+    pub files: Vec<PackageFile>,
+    /// Why there are no files.
+    pub problem: Option<String>,
 }
 
 /// Questions are about the last compilation that succeeded.
@@ -75,6 +98,19 @@ impl Compiler {
 
     pub fn module(&self) -> Option<Vec<u8>> {
         Some(self.inspection()?.wasm.clone())
+    }
+
+    pub fn package(&self) -> Package {
+        let problem = match self.last.as_ref().map(|last| last.0.compile_with(compile_package)) {
+            Some(Ok(Ok(files))) => {
+                let files = files.into_iter().map(|file| PackageFile { name: file.name, bytes: file.bytes });
+                return Package { files: files.collect(), problem: None };
+            }
+            Some(Ok(Err(diagnostics))) => diagnostics.iter().map(one_line).collect::<Vec<_>>().join("; "),
+            Some(Err(failure)) => failure,
+            None => "the program has not compiled".into(),
+        };
+        Package { files: Vec::new(), problem: Some(problem) }
     }
 
     pub fn listing(&self, stage: &str) -> Option<Listing> {
@@ -127,6 +163,14 @@ fn summary(inspection: &Inspection) -> Value {
         "callables": list(inspection.callables(), callable),
         "parts": list(inspection.parts(), |it| json!({ "name": it.name, "bytes": it.bytes, "kind": it.kind })),
     })
+}
+
+fn one_line(diagnostic: &Diagnostic) -> String {
+    let place = &problem(diagnostic)["place"];
+    match place["file"].as_str() {
+        Some(file) => format!("{} ({file}, line {})", diagnostic.title, place["line"]),
+        None => diagnostic.title.clone(),
+    }
 }
 
 fn problem(diagnostic: &Diagnostic) -> Value {

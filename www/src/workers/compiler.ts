@@ -30,6 +30,12 @@ function callsOf(compiler: Compiler): CompilerCalls {
       return { ...compiled, milliseconds: performance.now() - start };
     },
     module: () => compiler.module(),
+    package() {
+      const made = compiler.package();
+      const [problem, files] = [made.problem, made.files];
+      made.free();
+      return problem ?? files.map((file) => ({ name: file.name, bytes: file.intoBytes() }));
+    },
     listing,
     functions: (stage) => listing(stage)?.functions ?? [],
     diff(pass) {
