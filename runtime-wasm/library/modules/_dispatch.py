@@ -95,7 +95,11 @@ class _Registry:
         return self._functions[place]
 
     def _nearest(self, cls: Any) -> Any:
-        bases = [base for base in self._classes if issubclass(cls, base)]
+        matches = [base for base in self._classes if issubclass(cls, base)]
+        # A class precedes its own bases, even where it is only a virtual base of `cls`.
+        bases = [
+            base for base in matches if not [each for each in matches if each is not base and is_subtype(each, base)]
+        ]
         distances = [_distance(cls, base) for base in bases]
         nearest = [bases[index] for index in range(len(bases)) if distances[index] == min(distances)]
         best = [
@@ -190,6 +194,10 @@ class _singledispatchmethod_get:
         self.__wrapped__ = unbound.func
         self.__name__ = getattr(unbound.func, "__name__", "?")
         self.__doc__ = unbound.func.__doc__
+
+    @property
+    def __isabstractmethod__(self) -> Any:
+        return self._unbound.__isabstractmethod__
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         if not args:

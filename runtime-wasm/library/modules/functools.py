@@ -1,9 +1,9 @@
 """Functions that act on or return other functions."""
 
+from _functools import cmp_to_key, reduce  # type: ignore[import-not-found]
 from typing import Any
 
 from _dispatch import singledispatch, singledispatchmethod  # type: ignore[import-not-found]
-from _structseq import record_class  # type: ignore[import-not-found]
 
 from pydmrtl.attributes import set_attr
 from pydmrtl.calls import call_special
@@ -13,6 +13,7 @@ from pydmrtl.functions import Method
 from pydmrtl.generics import generic_alias
 from pydmrtl.intrinsics import UNBOUND, dict_len, has_type, int_eq, is_instance, tuple_get, tuple_len
 from pydmrtl.markers import outline
+from pydmrtl.primitives.system import address_of
 from pydmrtl.records import copy_attributes
 
 __all__ = [
@@ -63,26 +64,11 @@ def wraps(wrapped: Any, assigned: Any = WRAPPER_ASSIGNMENTS, updated: Any = WRAP
     return lambda wrapper: update_wrapper(wrapper, wrapped, assigned, updated)
 
 
-def reduce(function: Any, iterable: Any, /, initial: Any = _ABSENT) -> Any:
-    """Folds the items from the left."""
-    try:
-        items = iter(iterable)
-    except TypeError:
-        items = None
-    if items is None:
-        type_error("reduce() arg 2 must support iteration")
-    result = initial
-    if has_type(result, _Absent):
-        result = next(items, _ABSENT)
-        if has_type(result, _Absent):
-            type_error("reduce() of empty iterable with no initial value")
-    for item in items:
-        result = function(result, item)
-    return result
-
-
 class _PlaceholderType:
     __slots__ = ()
+
+    def __new__(cls) -> Any:
+        return Placeholder
 
     def __repr__(self) -> str:
         return "Placeholder"
@@ -91,11 +77,10 @@ class _PlaceholderType:
         return "Placeholder"
 
 
-Placeholder = _PlaceholderType()
+Placeholder: Any = object.__new__(_PlaceholderType)
 
-
-def _remake_partial(cls: Any, func: Any, args: Any, keywords: Any) -> Any:
-    return cls(func, *args, **keywords)
+# The partial objects whose `repr` is being made.
+_in_progress: list[int] = []
 
 
 class partial:
@@ -118,7 +103,7 @@ class partial:
         for value in keywords.values():
             if has_type(value, _PlaceholderType):
                 type_error("Placeholder cannot be passed as a keyword argument")
-        if has_type(func, partial):
+        if has_type(func, partial) or (is_instance(func, partial) and not func.__dict__):
             args = _fill_gaps(func.args, args) if func._gaps else func.args + args
             keywords = {**func.keywords, **keywords}
             func = func.func
@@ -147,11 +132,37 @@ class partial:
         return self if instance is None else Method(self, instance)
 
     def __reduce__(self) -> Any:
-        return _remake_partial, (type(self), self.func, self.args, self.keywords)
+        return type(self), (self.func,), (self.func, self.args, self.keywords, self.__dict__ or None)
+
+    def __setstate__(self, state: Any, /) -> None:
+        if not is_instance(state, tuple) or len(state) != 4:
+            type_error("invalid partial state")
+        func, args, keywords, attributes = state
+        if not callable(func) or not is_instance(args, tuple):
+            type_error("invalid partial state")
+        if not (keywords is None or is_instance(keywords, dict)) or not (
+            attributes is None or is_instance(attributes, dict)
+        ):
+            type_error("invalid partial state")
+        if args and has_type(args[-1], _PlaceholderType):
+            type_error("trailing Placeholders are not allowed")
+        self.func = func
+        self.args = args if has_type(args, tuple) else tuple(args)
+        self.keywords = keywords if has_type(keywords, dict) else dict(keywords or ())
+        self._gaps = len([value for value in args if has_type(value, _PlaceholderType)])
+        self.__dict__ = {} if attributes is None else attributes
 
     def __repr__(self) -> str:
-        parts = [repr(self.func)] + [repr(value) for value in self.args]
-        parts += [f"{name}={value!r}" for name, value in self.keywords.items()]
+        address = address_of(self)
+        if address in _in_progress:
+            return "..."
+        func, args, keywords = self.func, self.args, self.keywords
+        _in_progress.append(address)
+        try:
+            parts = [repr(func)] + [repr(value) for value in args]
+            parts += [f"{name}={value!r}" for name, value in keywords.items()]
+        finally:
+            _in_progress.pop()
         return f"{type(self).__module__}.{type(self).__qualname__}({', '.join(parts)})"
 
     def __class_getitem__(cls, item: Any) -> Any:
@@ -191,11 +202,15 @@ class partialmethod:
         func = self.func
         bound = func.__get__(obj, cls) if hasattr(func, "__get__") else func
         if bound is not func:
-            return partial(bound, *self.args, **self.keywords)
+            made: Any = partial(bound, *self.args, **self.keywords)
+            if has_type(bound, Method):
+                made.__self__ = bound.__self__
+            return made
 
         def _method(cls_or_self: Any, /, *args: Any, **keywords: Any) -> Any:
             return func(cls_or_self, *_fill_gaps(self.args, args), **{**self.keywords, **keywords})
 
+        _method.__isabstractmethod__ = self.__isabstractmethod__  # type: ignore[attr-defined]
         return _method if obj is None else Method(_method, obj)
 
     @property
@@ -206,58 +221,6 @@ class partialmethod:
 
     def __class_getitem__(cls, item: Any) -> Any:
         return generic_alias(cls, item)
-
-
-class KeyWrapper:
-    """A value that compares by a three-way function."""
-
-    __slots__ = ("_compare", "obj")
-    __hash__ = None  # type: ignore[assignment]
-
-    def __init__(self, compare: Any, obj: Any) -> None:
-        self._compare = compare
-        self.obj = obj
-
-    def _against(self, other: Any) -> Any:
-        if not has_type(other, KeyWrapper):
-            type_error("other argument must be K instance")
-        compare = self._compare
-        return compare(self.obj, other.obj)
-
-    def __lt__(self, other: Any) -> Any:
-        return self._against(other) < 0
-
-    def __le__(self, other: Any) -> Any:
-        return self._against(other) <= 0
-
-    def __gt__(self, other: Any) -> Any:
-        return self._against(other) > 0
-
-    def __ge__(self, other: Any) -> Any:
-        return self._against(other) >= 0
-
-    def __eq__(self, other: Any) -> Any:
-        return self._against(other) == 0
-
-    def __ne__(self, other: Any) -> Any:
-        return self._against(other) != 0
-
-
-class _KeyMaker:
-    """An object and not a closure, so that it does not bind as a method when a class holds it."""
-
-    __slots__ = ("_compare",)
-
-    def __init__(self, compare: Any) -> None:
-        self._compare = compare
-
-    def __call__(self, obj: Any) -> KeyWrapper:
-        return KeyWrapper(self._compare, obj)
-
-
-def cmp_to_key(mycmp: Any) -> Any:
-    """Turns a three-way comparison into a sort key."""
-    return _KeyMaker(mycmp)
 
 
 # For each method that a class may define, in order of preference: the one that differs from it on equal
@@ -301,7 +264,34 @@ def total_ordering(cls: Any) -> Any:
     return cls
 
 
-_CacheInfo = record_class("functools", "CacheInfo", "CacheInfo", ("hits", "misses", "maxsize", "currsize"))
+class CacheInfo(tuple):  # type: ignore[type-arg]
+    """A named tuple. It is written out so that `functools` does not link `collections`."""
+
+    __slots__ = ()
+    _fields = __match_args__ = ("hits", "misses", "maxsize", "currsize")
+
+    hits = property(lambda self: self[0])
+    misses = property(lambda self: self[1])
+    maxsize = property(lambda self: self[2])
+    currsize = property(lambda self: self[3])
+
+    def __new__(cls, hits: Any, misses: Any, maxsize: Any, currsize: Any) -> Any:
+        return tuple.__new__(cls, (hits, misses, maxsize, currsize))
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return tuple(self)
+
+    def __repr__(self) -> str:
+        return f"CacheInfo(hits={self[0]!r}, misses={self[1]!r}, maxsize={self[2]!r}, currsize={self[3]!r})"
+
+    def _asdict(self) -> dict[str, Any]:
+        return {"hits": self[0], "misses": self[1], "maxsize": self[2], "currsize": self[3]}
+
+    def _replace(self, /, **changes: Any) -> Any:
+        return CacheInfo(**{**self._asdict(), **changes})
+
+
+_CacheInfo = CacheInfo
 
 
 def _cache_key(args: tuple[Any, ...], kwargs: dict[str, Any], typed: Any) -> Any:
@@ -363,7 +353,7 @@ def _unbounded_cache(function: Any, typed: Any) -> Any:
         results.clear()
         hits = misses = 0
 
-    return wrapper, lambda: _CacheInfo((hits, misses, None, len(results))), cache_clear
+    return wrapper, lambda: CacheInfo(hits, misses, None, len(results)), cache_clear
 
 
 class _Link:
@@ -427,7 +417,7 @@ def _bounded_cache(function: Any, maxsize: int, typed: Any) -> Any:
         ring.older = ring.newer = ring
         hits = misses = 0
 
-    return wrapper, lambda: _CacheInfo((hits, misses, maxsize, len(links))), cache_clear
+    return wrapper, lambda: CacheInfo(hits, misses, maxsize, len(links)), cache_clear
 
 
 def _with_cache(function: Any, maxsize: Any, typed: Any) -> Any:
