@@ -142,6 +142,17 @@ def make_repr(names: Names) -> Any:
     return __repr__
 
 
+def unless_recursive(value: Any, describe: Any) -> Any:
+    address = address_of(value)
+    if address in _in_progress:
+        return "..."
+    _in_progress.append(address)
+    try:
+        return describe(value)
+    finally:
+        _in_progress.pop()
+
+
 def make_eq(names: Names) -> Any:
     def __eq__(self: Any, other: Any) -> Any:
         if self is other:
@@ -198,6 +209,17 @@ def make_guards(cls: Any, names: Names) -> tuple[Any, ...]:
         super(cls, self).__delattr__(name)
 
     return __setattr__, __delattr__
+
+
+def make_state_methods(names: Names) -> tuple[Any, Any]:
+    def __getstate__(self: Any) -> list[Any]:
+        return list(field_values(self, names, 0)) if names else []
+
+    def __setstate__(self: Any, state: Any) -> None:
+        for name, value in zip(names, state, strict=False):
+            object.__setattr__(self, name, value)
+
+    return __getstate__, __setstate__
 
 
 def make_replace(copied: Names, needed: Names, fixed: Names) -> Any:

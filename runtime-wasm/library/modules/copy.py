@@ -37,8 +37,11 @@ def _is_plain(x: Any) -> bool:
         type_lookup(cls, "__new__") is type_lookup(object, "__new__")
         and type_lookup(cls, "__reduce_ex__") is type_lookup(object, "__reduce_ex__")
         and type_lookup(cls, "__reduce__") is type_lookup(object, "__reduce__")
-        and type_lookup(cls, "__getstate__") is type_lookup(object, "__getstate__")
-        and type_lookup(cls, "__setstate__") is UNBOUND
+        and (
+            type_lookup(cls, "__getstate__") is type_lookup(object, "__getstate__")
+            or type_lookup(cls, "__getstate__") is type_lookup(cls, "__dataclass_getstate__")
+        )
+        and type_lookup(cls, "__setstate__") is type_lookup(cls, "__dataclass_setstate__")
         and type_lookup(cls, "__getnewargs__") is UNBOUND
         and (cls is object or cls.__module__ != "builtins")
     )

@@ -7,6 +7,8 @@ from typing import Any
 
 import _dataclass_methods as _methods  # type: ignore[import-not-found]
 
+from pydmrtl.class_building import resolve_bases
+from pydmrtl.classes import class_entry
 from pydmrtl.copying import for_its_class
 from pydmrtl.descriptors import Member
 from pydmrtl.errors import type_error, value_error
@@ -116,6 +118,9 @@ class Field:
         return type_of(Field.__dict__)({} if self._metadata is None else self._metadata)
 
     def __repr__(self) -> str:
+        return _methods.unless_recursive(self, Field._describe)  # type: ignore[no-any-return]
+
+    def _describe(self) -> str:
         return (
             f"Field(name={self.name!r},type={self.type!r},default={self.default!r},"
             f"default_factory={self.default_factory!r},init={self.init!r},repr={self.repr!r},hash={self.hash!r},"
@@ -221,7 +226,11 @@ def _process_class(cls: Any, options: _DataclassParams) -> Any:
         cls = _with_slots(cls, real, options.weakref_slot)
 
     if options.init:
-        _add_method(cls, _init_method(cls, inputs, options))
+        made_init = _init_method(cls, inputs, options)
+        if _has_borrowed_init(cls):
+            _install(cls, made_init)
+        else:
+            _add_method(cls, made_init)
     shown = _names([item for item in real if item.repr])
     made_repr = _methods.make_repr(shown)
     if options.repr:
@@ -236,6 +245,13 @@ def _process_class(cls: Any, options: _DataclassParams) -> Any:
     if options.frozen:
         for method in _methods.make_guards(cls, _names(real)):
             _add_method(cls, method, "")
+        if options.slots:
+            # Unpickling would otherwise assign to the frozen fields. `copy` knows these two, and needs neither.
+            get_state, set_state = _methods.make_state_methods(_names(real))
+            cls.__dataclass_getstate__ = get_state
+            cls.__dataclass_setstate__ = set_state
+            _add_method(cls, get_state)
+            _add_method(cls, set_state)
 
     if options.unsafe_hash and has_own_hash:
         type_error("Cannot overwrite attribute __hash__ in class " + cls.__name__)
@@ -319,6 +335,14 @@ def _add_method(cls: Any, method: Any, advice: str | None = None) -> None:
         type_error(message + advice)
 
 
+def _has_borrowed_init(cls: Any) -> bool:
+    """Whether the class's `__init__` is a base's, which `Protocol` puts into the classes that implement one."""
+    if type_lookup(cls, "_is_protocol") is not False:
+        return False
+    own = class_entry(cls, "__init__")
+    return bool([base for base in cls.__mro__ if base is not cls and class_entry(base, "__init__") is own])
+
+
 def _inherited_fields(cls: Any, frozen: Any) -> dict[str, Field]:
     table = {}
     frozen_base = thawed_base = False
@@ -386,6 +410,10 @@ def _kind_of(annotation: Any) -> str:
         head = head[: head.find("[")]
     while "." in head:
         head = head[head.find(".") + 1 :]
+    while head[:1] == " ":
+        head = head[1:]
+    if " " in head:
+        head = head[: head.find(" ")]
     if head == "ClassVar":
         return _CLASS_VAR
     if head == "InitVar":
@@ -450,7 +478,12 @@ def _init_method(cls: Any, inputs: list[Field], options: _DataclassParams) -> An
     )
     # For `inspect.signature`.
     method._init_fields = tuple(parameters)
+    method.__annotate__ = _init_annotations(tuple(parameters))
     return method
+
+
+def _init_annotations(parameters: tuple[Field, ...]) -> Any:
+    return lambda format: {**{item.name: item.type for item in parameters}, "return": None}
 
 
 def _sources(items: list[Field], positional: list[Field]) -> Any:
@@ -469,6 +502,8 @@ def _with_slots(cls: Any, real: list[Field], weakref_slot: Any) -> Any:
         type_error(cls.__name__ + " already specifies __slots__")
     names = _names(real)
     inherited = [name for base in cls.__mro__ for name in _slot_names(base)]
+    if weakref_slot and [base for base in cls.__bases__ if type_lookup(base, "__weakref__") is not UNBOUND]:
+        inherited.append("__weakref__")
     dropped = names + ("__dict__", "__weakref__")
     namespace = {name: value for name, value in cls.__dict__.items() if name not in dropped}
     wanted = names + ("__weakref__",) if weakref_slot else names
@@ -581,6 +616,8 @@ def make_dataclass(
     **options: Any,
 ) -> Any:
     """A new dataclass. Each field is a name, `(name, type)` or `(name, type, default)`."""
+    from collections._namedtuple import _KEYWORDS  # type: ignore[import-not-found]
+
     body = {} if namespace is None else dict(namespace)
     annotations: dict[str, Any] = {}
     for item in fields:
@@ -590,6 +627,8 @@ def make_dataclass(
         name = parts[0]
         if not is_instance(name, str) or not name.isidentifier():
             type_error(f"Field names must be valid identifiers: {name!r}")
+        if name in _KEYWORDS:
+            type_error(f"Field names must not be keywords: {name!r}")
         if name in annotations:
             type_error(f"Field name duplicated: {name!r}")
         annotations[name] = parts[1]
@@ -597,4 +636,8 @@ def make_dataclass(
             body[name] = parts[2]
     body["__annotations__"] = annotations
     body["__module__"] = "__main__" if module is None else module
-    return decorator(type(cls_name, tuple(bases), body), **options)
+    written = tuple(bases)
+    resolved = resolve_bases(written)
+    if resolved is not written:
+        body["__orig_bases__"] = written
+    return decorator(type(cls_name, resolved, body), **options)
