@@ -8,13 +8,15 @@ from types import ModuleType
 LIBRARY = Path(__file__).parents[2] / "runtime-wasm" / "library"
 # The linker fills `builtins`, and tests/builtins checks it. The others are only there to serve public modules.
 LEFT_OUT = {"builtins", "genericpath", "posix", "posixpath", "ntpath", "encodings"}
+# Its package gives this name to a class.
+HIDDEN = {"unittest.main"}
 
 
 def module_names() -> set[str]:
     ours = [path.relative_to(LIBRARY / "modules") for path in (LIBRARY / "modules").rglob("*.py")]
     listed = [Path(line) for line in (LIBRARY / "long-tail.txt").read_text().splitlines() if line[:1].isalpha()]
     names = {".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in ours + listed}
-    public = {name for name in names if not name.startswith("_") and "._" not in name}
+    public = {name for name in names if not name.startswith("_") and "._" not in name} - HIDDEN
     return {name for name in public if name.split(".")[0] in sys.stdlib_module_names - LEFT_OUT} | {"os.path"}
 
 

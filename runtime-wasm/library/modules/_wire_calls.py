@@ -4,7 +4,6 @@ from typing import Any, NoReturn
 
 import _wire as wire
 
-from pydmrtl.boundary import written_traceback
 from pydmrtl.errors import memory_error, type_name
 from pydmrtl.intrinsics import collect, host_call, is_instance, register_set, text_at
 from pydmrtl.ints import as_int
@@ -14,6 +13,7 @@ from pydmrtl.primitives.heap import find_unreachable, keep_until_here
 from pydmrtl.primitives.system import process_exit, stream_write
 from pydmrtl.raising import status_of
 from pydmrtl.strings import to_str
+from pydmrtl.testing import traceback_text
 
 RETURNED = 0
 RAISED = 1
@@ -23,6 +23,7 @@ FORGET_REQUEST = 2
 # A chain of exceptions may be a cycle.
 LONGEST_CHAIN = 16
 LEAST_SWEPT_CALLBACKS = 256
+STACK_FOR_ROOM = 16
 
 # The exception that last left the module, and the one that the host's last error became.
 sent_error: Any = None
@@ -62,8 +63,9 @@ def report_of(error: Any, room: Small) -> str:
     if earlier is None and not error.__suppress_context__:
         earlier, link = error.__context__, CONTEXT_LINK
     before = "" if earlier is None or room == 0 else report_of(earlier, room - 1) + link
-    text = message_of(error)
-    return f"{before}{written_traceback(error)}{type_name(error)}{': ' if text else ''}{text}\n"
+    text, frames = message_of(error), traceback_text(error)
+    heading = "Traceback (most recent call last):\n" if frames else ""
+    return f"{before}{heading}{frames}{type_name(error)}{': ' if text else ''}{text}\n"
 
 
 @outline
@@ -115,9 +117,16 @@ def begin_request(kind: Small, target: Small, wants_result: bool, count: Small) 
     wire.write_count(count)
 
 
+def use_stack(frames: Small) -> None:
+    if frames > 0:
+        use_stack(frames - 1)
+
+
 def send_request() -> None:
     """Leaves the position at the result."""
     if host_call(wire.address()) != 0:
+        # The host got no room for its reply. In unoptimised code, asking for room takes a few frames of stack.
+        use_stack(STACK_FOR_ROOM)
         memory_error()
     wire.seek(0)
     outcome = wire.read_byte()

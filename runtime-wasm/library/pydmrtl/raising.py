@@ -268,9 +268,9 @@ def assertion_failed(message: Any) -> NoReturn:
 
 @inline
 def nothing_catches() -> bool:
-    """Whether it is proved that any exception ends the program."""
-    caught = has_caught
-    return is_constant(caught) and not caught
+    """Whether it is proved that the program has no handler, and raises nothing else."""
+    caught, raised = has_caught, pending_exception
+    return is_constant(caught) and not caught and is_constant(raised)
 
 
 @inline

@@ -41,7 +41,7 @@ fn pytest(project: &Path) -> Command {
 /// Each case of a JUnit report, with its class, its name and the kinds of its results.
 fn outcomes(report: &Path) -> Verdict<BTreeSet<String>> {
     let outcome = |case: &str| {
-        let kinds = ["<failure", "<error", "type=\"pytest.skip\"", "type=\"pytest.xfail\""];
+        let kinds = ["<failure", "<error", "<skipped", "type=\"pytest.xfail\""];
         let kinds: Vec<_> = kinds.into_iter().filter(|kind| case.contains(kind)).collect();
         format!("{} {kinds:?}", case.split(" time=\"").next().unwrap_or_default())
     };
