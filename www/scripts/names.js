@@ -1,5 +1,6 @@
 // The parser's table of character names is a fifth of the compiler's download, and only `\N{...}` reads it.
 
+import { Buffer } from "node:buffer";
 import { readFile } from "node:fs/promises";
 
 const MAP = "../playground/target/wasm32-unknown-unknown/release/playground_compiler.map";

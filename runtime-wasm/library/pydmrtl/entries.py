@@ -48,7 +48,6 @@ def print_result(value: Any) -> None:
     print(repr(value))
 
 
-@outline
 def parse_argument(index: Small) -> Any:
     reader = object_new(LiteralReader, decode_utf8(argument_at(index + 1), "surrogateescape"), 0)
     value = reader._literal()

@@ -19,8 +19,8 @@ pub fn trials() -> Vec<Trial> {
     for (group, folder) in [("programs", "tests/programs"), ("examples", "examples")] {
         for (name, path) in python_files(folder).into_iter().filter(|(name, path)| !is_imported(name, path)) {
             // Unoptimised code polls at nearly every call, and each collection marks all the static objects
-            // of the library. The examples are sized to do real work.
-            let is_large = name.starts_with("stdlib");
+            // of the library. The examples, and the programs in `bulk`, are sized to do real work.
+            let is_large = name.starts_with("stdlib") || name.starts_with("bulk");
             let stresses = !is_large && group != "examples";
             let mut add = |label: &str, check: Box<dyn FnOnce(&Path) -> Verdict + Send>| {
                 let path = path.clone();
