@@ -9,8 +9,8 @@
 pub mod abi;
 mod bind;
 mod boot;
-mod call_stack;
 mod boundary;
+mod call_stack;
 mod class;
 mod data;
 pub mod dict;

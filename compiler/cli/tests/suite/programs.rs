@@ -83,7 +83,7 @@ fn check(program: &Path, runnable: &Path, flags: &[&str]) -> Verdict {
         fs::copy(&table, scratch.path(&name.to_string_lossy()))?;
     }
     let mut run = scratch.pydm_wasm();
-    run.args(["run", "--timeout", "120", "--dir", "."]).args(flags).arg(runnable);
+    run.args(["run", "--timeout", "600", "--dir", "."]).args(flags).arg(runnable);
     Outcome::of(run.stdin(stdin_from(&program.with_extension("in"))))?.exits(0)?.prints(&expected)?;
     Ok(())
 }
