@@ -5,6 +5,7 @@ from typing import Any
 from pydmrtl.async_generators import AsyncGenerator
 from pydmrtl.class_building import most_derived_metaclass, prepared_namespace
 from pydmrtl.class_building import resolve_bases as _resolve_bases
+from pydmrtl.classes import make_native
 from pydmrtl.descriptors import Getter, Member
 from pydmrtl.dict_views import MappingProxy
 from pydmrtl.errors import type_error, type_name
@@ -69,6 +70,9 @@ class SimpleNamespace:
         changed = type_of(self)()
         changed.__dict__.update(self.__dict__, **changes)
         return changed
+
+
+make_native(SimpleNamespace, "types")
 
 
 class DynamicClassAttribute(property):
