@@ -5,6 +5,7 @@ Usage: tools/bench.py tests/bench/kernels. Needs `cargo build --release`, and py
 """
 
 import gzip
+import os
 import subprocess
 import sys
 import tempfile
@@ -31,6 +32,7 @@ def main(folder: Path) -> None:
     programs = sorted(folder.glob("*.py"))
     if not programs:
         sys.exit(f"no programs in {folder}")
+    os.environ["PYDM_WASM_CACHE"] = ""
     ratios, sizes = [], []
     print("| Program | Speed (CPython = 1) | Gzipped size | Build time |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:

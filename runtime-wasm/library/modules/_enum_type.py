@@ -6,7 +6,7 @@ from pydmrtl.attributes import class_names
 from pydmrtl.classes import class_entry
 from pydmrtl.dict_views import MappingProxy
 from pydmrtl.errors import type_error, value_error
-from pydmrtl.intrinsics import UNBOUND, has_type, is_instance, is_subtype, type_lookup, type_of
+from pydmrtl.intrinsics import UNBOUND, has_type, is_instance, is_subtype, name_get, type_lookup, type_of
 
 __name__ = "enum"
 
@@ -288,7 +288,8 @@ class EnumType(type):
                 return _define(cls, value, names, **options)
             value = (value, names, *values)
         elif not cls._member_map_:
-            if "type" in options:
+            # Unlike `in`, this folds, so that looking a member up does not link the making of classes.
+            if name_get(options, "type") is not UNBOUND:
                 return _define(cls, value, (), **options)
             type_error(f"{cls!r} has no members; specify `names=()` if you meant to create a new, empty, enum")
         if type_of(value) is cls:
