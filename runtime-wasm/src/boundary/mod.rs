@@ -5,7 +5,7 @@ mod section;
 mod show;
 
 pub use interface::*;
-pub use section::{SECTION, VERSION};
+pub use section::{SECTION, VERSION, seal};
 
 /// The names of a library's own exports and of its one import.
 pub mod name {

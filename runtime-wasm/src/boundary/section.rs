@@ -10,6 +10,11 @@ fn crc32(bytes: &[u8]) -> u32 {
     !bytes.iter().fold(!0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), step))
 }
 
+/// Puts the version and the checksum before the JSON.
+pub fn seal(json: &[u8]) -> Vec<u8> {
+    [&[VERSION][..], &crc32(json).to_le_bytes(), json].concat()
+}
+
 impl Interface {
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("the interface has only lists, and maps with fixed keys")
@@ -17,8 +22,7 @@ impl Interface {
 
     /// The contents of the section.
     pub fn encode(&self) -> Vec<u8> {
-        let json = self.to_json();
-        [&[VERSION][..], &crc32(json.as_bytes()).to_le_bytes(), json.as_bytes()].concat()
+        seal(self.to_json().as_bytes())
     }
 
     /// The error is a sentence about the section.
@@ -73,10 +77,6 @@ impl Interface {
 mod tests {
     use super::*;
 
-    fn sealed(json: &[u8]) -> Vec<u8> {
-        [&[VERSION][..], &crc32(json).to_le_bytes(), json].concat()
-    }
-
     const JSON: &str = r#"{"functions":[{"name":"f","parameters":[{"name":"a","type":{"list":{"named":"P"}}}],"result":"i32"}],"types":[{"name":"P","shape":{"enum":[["A",1]]}}]}"#;
 
     #[test]
@@ -86,12 +86,12 @@ mod tests {
 
     #[test]
     fn version_one_stays_readable() {
-        assert_eq!(Interface::decode(&sealed(JSON.as_bytes())).unwrap().encode(), sealed(JSON.as_bytes()));
+        assert_eq!(Interface::decode(&seal(JSON.as_bytes())).unwrap().encode(), seal(JSON.as_bytes()));
     }
 
     #[test]
     fn every_changed_byte_and_every_cut_is_reported() {
-        let good = sealed(JSON.as_bytes());
+        let good = seal(JSON.as_bytes());
         for at in 0..good.len() {
             assert!(Interface::decode(&good[..at]).unwrap_err().contains(SECTION));
             for byte in (0..=u8::MAX).filter(|&byte| byte != good[at]) {
@@ -99,7 +99,7 @@ mod tests {
                 bad[at] = byte;
                 assert!(Interface::decode(&bad).unwrap_err().contains(SECTION));
                 // Damage that the checksum does not show must not lead to a panic either.
-                Interface::decode(&sealed(&bad[5..])).iter().for_each(|interface| drop(interface.to_string()));
+                Interface::decode(&seal(&bad[5..])).iter().for_each(|interface| drop(interface.to_string()));
             }
         }
     }
@@ -107,9 +107,9 @@ mod tests {
     #[test]
     fn meaningless_interfaces_are_reported() {
         for (from, to) in [(r#"{"named":"P"}"#, r#"{"named":"Q"}"#), (r#""result""#, r#""plain":true,"result""#)] {
-            assert!(Interface::decode(&sealed(JSON.replace(from, to).as_bytes())).unwrap_err().contains("damaged"));
+            assert!(Interface::decode(&seal(JSON.replace(from, to).as_bytes())).unwrap_err().contains("damaged"));
         }
         let deep = JSON.replace(r#"{"list":"#, &r#"{"list":"#.repeat(100_000));
-        assert!(Interface::decode(&sealed(deep.as_bytes())).is_err());
+        assert!(Interface::decode(&seal(deep.as_bytes())).is_err());
     }
 }

@@ -19,8 +19,8 @@ impl Sources for OneFile {
 /// Reads a file. It may be refused, with messages that can be shown and that do not blame the compiler.
 pub fn read(name: &str, bytes: &[u8]) {
     let mut options = Options::default();
-    // Later stages load the library, which would allow only a few runs in a second.
-    options.stage = Stage::Ast;
+    // Linking would allow only a few runs in a second.
+    options.stage = Stage::Parsed;
     let file = OneFile(Source { name: name.into(), bytes: bytes.into() });
     for diagnostic in compile(&file, &options).err().unwrap_or_default() {
         let message = diagnostic.to_string();

@@ -14,7 +14,7 @@ mod numbers {
         pub fn float_format(value: f64, style: i64, precision: i64) -> Value {
             match usize::try_from(precision).expect("a precision is not negative") {
                 1000.. => Value::UNBOUND,
-                precision if style == b'f'.into() => Str::new(&format!("{value:.precision$}")).0,
+                precision if style == i64::from(b'f') => Str::new(&format!("{value:.precision$}")).0,
                 precision => Str::new(&format!("{value:.precision$e}").replace('e', "e+").replace("+-", "-")).0,
             }
         }
@@ -22,6 +22,30 @@ mod numbers {
         pub fn float_repr(value: f64) -> Value {
             Str::new(&format!("{value:?}")).0
         }
+    }
+}
+
+mod memory {
+    use std::sync::Mutex;
+
+    pub struct Global<T>(Mutex<T>);
+
+    impl<T: Copy> Global<T> {
+        pub const fn new(value: T) -> Self {
+            Self(Mutex::new(value))
+        }
+
+        pub fn get(&self) -> T {
+            *self.0.lock().unwrap()
+        }
+
+        pub fn set(&self, value: T) {
+            *self.0.lock().unwrap() = value;
+        }
+    }
+
+    pub fn load_few(bytes: &[u8], count: u32) -> u64 {
+        bytes[..count as usize].iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
     }
 }
 

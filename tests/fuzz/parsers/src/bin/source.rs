@@ -1,4 +1,4 @@
-//! Decoding, and the adapter between the lexer and the parser.
+//! Decoding, the adapter between the lexer and the parser, and the rest of the front end.
 
 #![no_main]
 

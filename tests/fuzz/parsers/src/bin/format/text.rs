@@ -3,21 +3,30 @@
 #[path = "../../../../../../runtime-wasm/primitives/src/text/format/mod.rs"]
 mod format;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use crate::value::Value;
 
 /// A longer result counts as running out of memory.
 const LONGEST: i64 = 20_000;
 
+struct Text {
+    points: Vec<Cell<u32>>,
+    /// The low byte of each point, as it was when the text was made.
+    bytes: Vec<u8>,
+}
+
 thread_local! {
-    /// Each text's code points, and their low bytes.
-    static TEXTS: RefCell<Vec<(Vec<u32>, Vec<u8>)>> = RefCell::default();
+    static TEXTS: RefCell<Vec<Text>> = RefCell::default();
 }
 
 /// No `Str`, and nothing that came from one, may be used afterwards.
 pub fn forget_all() {
     TEXTS.take();
+}
+
+fn width_for(bits: u32) -> u32 {
+    1 << (u32::from(bits > 0xff) + u32::from(bits > 0xffff))
 }
 
 #[derive(Clone, Copy)]
@@ -32,15 +41,19 @@ impl Str {
     fn of_points(points: Vec<u32>) -> Self {
         let bytes = points.iter().map(|&point| point as u8).collect();
         TEXTS.with_borrow_mut(|texts| {
-            texts.push((points, bytes));
+            texts.push(Text { points: points.into_iter().map(Cell::new).collect(), bytes });
             Self(Value(texts.len()))
         })
     }
 
-    fn parts(self) -> (&'static [u32], &'static [u8]) {
+    fn uninitialized(length: u32, _width: u32) -> Option<Self> {
+        (i64::from(length) <= LONGEST).then(|| Self::of_points(vec![0; length as usize]))
+    }
+
+    fn parts(self) -> (&'static [Cell<u32>], &'static [u8]) {
         TEXTS.with_borrow(|texts| {
-            let (points, bytes) = &texts[self.0.0 - 1];
-            // SAFETY: the buffers neither move nor change until `forget_all`.
+            let Text { points, bytes } = &texts[self.0.0 - 1];
+            // SAFETY: the buffers do not move until `forget_all`.
             unsafe { (&*std::ptr::from_ref(&points[..]), &*std::ptr::from_ref(&bytes[..])) }
         })
     }
@@ -51,6 +64,15 @@ impl Str {
 
     fn raw(self) -> &'static [u8] {
         self.parts().1
+    }
+
+    /// Stands for an address.
+    fn data(self) -> &'static [u8] {
+        self.raw()
+    }
+
+    fn width(self) -> u32 {
+        width_for(self.units().0.iter().fold(0, |bits, point| bits | point.get()))
     }
 
     fn empty() -> Self {
@@ -67,7 +89,7 @@ impl Str {
 }
 
 #[derive(Clone, Copy)]
-pub struct Units<'a>(&'a [u32]);
+pub struct Units<'a>(&'a [Cell<u32>]);
 
 impl Units<'_> {
     pub fn len(self) -> u32 {
@@ -75,7 +97,11 @@ impl Units<'_> {
     }
 
     pub fn get(self, index: u32) -> u32 {
-        self.0[index as usize]
+        self.0[index as usize].get()
+    }
+
+    fn set(self, index: u32, point: u32) {
+        self.0[index as usize].set(point);
     }
 
     fn slice(self, start: u32, stop: u32) -> Self {
@@ -105,7 +131,7 @@ impl Writer {
     }
 
     fn extend(&mut self, units: Units) {
-        self.points.extend(units.0);
+        self.points.extend(units.0.iter().map(Cell::get));
     }
 
     fn latin1(&mut self, bytes: &[u8]) {
