@@ -10,19 +10,9 @@ pub const KEEP: &str = "keep_until_here";
 
 /// This comes before linking, while the module holds only the user's functions.
 pub(super) fn extend(module: &mut Module) {
-    let spells = |inst: &Inst, names: &[&str]| {
-        let name = inst.name().or_else(|| inst.constant()?.as_str());
-        name.is_some_and(|name| names.contains(&&*module.heap.string(name)))
-    };
-    let watches = |inst: &Inst| spells(inst, if inst.op == Op::Import { &["gc", "weakref"] } else { &["__del__"] });
-    if module.funcs.values().flat_map(Function::insts).any(watches) {
-        let keep = module.heap.intern(KEEP);
-        module
-            .funcs
-            .values_mut()
-            .filter(|function| !function.is_declaration())
-            .for_each(|function| keep_variables(function, keep));
-    }
+    let keep = module.heap.intern(KEEP);
+    let defined = module.funcs.values_mut().filter(|function| !function.is_declaration());
+    defined.for_each(|function| keep_variables(function, keep));
 }
 
 fn keep_variables(function: &mut Function, name: Text) {

@@ -8,6 +8,7 @@ mod lifetimes;
 mod modules;
 mod names;
 mod reach;
+mod spelled;
 mod variadic;
 mod watched;
 
@@ -43,6 +44,8 @@ struct Linker<'a> {
     lists_globals: bool,
     /// It may assign to the variables of `builtins`.
     patches_builtins: bool,
+    /// It may get at its own modules by name, to assign their variables.
+    patches_modules: bool,
     /// The globals that their own modules assign.
     assigned: EntitySet<ObjId>,
 }
@@ -60,7 +63,7 @@ pub fn link(mut module: Module, mut library: Library, strict: bool) -> Result<Mo
     library.install(&mut module);
     let known = Known::find(&module.heap).map_err(|name| Diagnostic::internal(format!("no class `{name}`")))?;
     let (linked, modules, unevaluated, assigned) = Default::default();
-    let [lists_globals, patches_builtins] = [false; 2];
+    let [lists_globals, patches_builtins, patches_modules] = [false; 3];
     let mut linker = Linker {
         library,
         known,
@@ -71,15 +74,14 @@ pub fn link(mut module: Module, mut library: Library, strict: bool) -> Result<Mo
         names: Default::default(),
         lists_globals,
         patches_builtins,
+        patches_modules,
         assigned,
     };
     watched::switch_on(&mut linker, &mut module);
-    lifetimes::extend(&mut module);
     let units = std::mem::take(&mut module.units);
-    let is_shielded = !watched::may_patch_modules(&module);
     for unit in &units {
         let object = linker.add_module(&mut module, unit, true);
-        let cells = module.heap.word(object, module_word::CELLS).as_obj().filter(|_| is_shielded);
+        let cells = module.heap.word(object, module_word::CELLS).as_obj().filter(|_| !linker.patches_modules);
         module.heap.labels.extend(cells.map(|cells| (format!("{SHIELDED}{}", unit.name), cells)));
     }
     if linker.patches_builtins {

@@ -1,79 +1,50 @@
 //! Turns on the parts of the data model that would cost every program something, if the user's code names them.
 
-use super::Linker;
-use crate::ir::{CORE_PREFIX, Const, Function, Module, Op};
+use super::spelled::Spelled;
+use super::{Linker, lifetimes};
+use crate::ir::{CORE_PREFIX, Const, Function, Module};
 
 /// An attribute, and the core variable that is true in the programs that read it.
 const ATTRIBUTES: [(&str, &str); 2] = [("__subclasses__", "lists_subclasses"), ("obj", "keeps_searched_object")];
+/// Every part of the library that finds a module by its name and then assigns its variables, or lets the caller.
+const WAYS_INTO_MODULES: [&str; 13] = [
+    "__globals__",
+    "__import__",
+    "_testing",
+    "doctest",
+    "f_globals",
+    "global_enum",
+    "importlib",
+    "inspect",
+    "mock",
+    "modules",
+    "pkgutil",
+    "pytest",
+    "unittest",
+];
 
 /// This comes before linking, while the module holds only the user's functions.
 pub(super) fn switch_on(linker: &mut Linker, module: &mut Module) {
+    let spelled = Spelled::of(module);
     let mut variables: Vec<&str> =
-        ATTRIBUTES.iter().filter(|watched| reads_attribute(module, watched.0)).map(|watched| watched.1).collect();
+        ATTRIBUTES.iter().filter(|watched| spelled.reads(watched.0)).map(|watched| watched.1).collect();
     // A mock claims the class of its `spec`.
-    if imports(module, "unittest.mock")
+    if spelled.imports("unittest.mock")
         || module.funcs.values().any(|function| defines_member(module, function, "__class__"))
     {
         variables.push("classes_may_lie");
     }
-    linker.lists_globals = reads_attribute(module, "__dict__");
-    linker.patches_builtins = names_builtins(module);
+    linker.lists_globals = spelled.reads("__dict__");
+    linker.patches_builtins = spelled.imports("builtins") || spelled.has_path_into("builtins");
+    linker.patches_modules = spelled.has_any(&WAYS_INTO_MODULES);
     for variable in variables {
         if let Some(Const::Obj(cell)) = linker.library.resolve(module, variable) {
             module.heap.set_word(cell, 0, Const::Bool(true));
         }
     }
-}
-
-/// Whether the program can get at its own modules by name, to assign their variables.
-pub(super) fn may_patch_modules(module: &Module) -> bool {
-    const WAYS: [&str; 10] = [
-        "modules",
-        "importlib",
-        "__import__",
-        "inspect",
-        "mock",
-        "unittest",
-        "pytest",
-        "doctest",
-        "global_enum",
-        "_testing",
-    ];
-    let names = module
-        .funcs
-        .values()
-        .flat_map(Function::insts)
-        .filter_map(|inst| inst.name().or(inst.constant().and_then(Const::as_str)));
-    names
-        .collect::<rustc_hash::FxHashSet<_>>()
-        .into_iter()
-        .any(|name| module.heap.string(name).split('.').any(|word| WAYS.contains(&word)))
-}
-
-/// Whether the program imports `builtins`, or has a string such as `mock.patch` takes.
-fn names_builtins(module: &Module) -> bool {
-    module.funcs.values().flat_map(|function| function.insts()).any(|inst| match inst.op {
-        Op::Import | Op::ModuleRef => inst.name().is_some_and(|name| module.heap.string(name) == "builtins"),
-        _ => inst
-            .constant()
-            .and_then(Const::as_str)
-            .is_some_and(|text| module.heap.string(text).starts_with("builtins.")),
-    })
-}
-
-fn imports(module: &Module, name: &str) -> bool {
-    let insts = module.funcs.values().flat_map(|function| function.insts()).filter(|inst| inst.op == Op::Import);
-    insts.filter_map(|inst| inst.name()).any(|imported| module.heap.string(imported) == name)
-}
-
-/// A string counts too, since it may be on its way to `getattr`.
-fn reads_attribute(module: &Module, name: &str) -> bool {
-    let insts = module.funcs.values().flat_map(|function| function.insts());
-    let mut reads = insts.filter_map(|inst| match inst.op {
-        Op::GetAttr | Op::LoadMethod => inst.name(),
-        _ => inst.constant()?.as_str(),
-    });
-    reads.any(|read| module.heap.string(read) == name)
+    if spelled.imports("gc") || spelled.imports("weakref") || spelled.has_any(&["__del__"]) {
+        lifetimes::extend(module);
+    }
 }
 
 /// Whether the function is a class body that binds this name.
