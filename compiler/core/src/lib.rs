@@ -114,6 +114,9 @@ pub struct Options {
 #[doc(hidden)]
 #[derive(Clone, Debug, Default)]
 pub struct Tests {
+    pub is_running: bool,
+    /// The module whose tests are collected.
+    pub file: Option<String>,
     /// A failed `assert` in these shows its operands.
     pub explained: Vec<String>,
     /// The examples in their docstrings are compiled.

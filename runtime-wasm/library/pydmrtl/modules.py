@@ -93,6 +93,21 @@ def module_variable(module: Any, name: str) -> Any:
     return UNBOUND if cell is UNBOUND else cell._contents
 
 
+def bind_spec(module: Any) -> None:
+    """Runs first in each of the program's modules, if any of them spells `__spec__` or `__loader__`."""
+    from importlib.machinery import ModuleSpec
+
+    spec = None
+    if module._module_name != "__main__":
+        spec = ModuleSpec(module._module_name, None, origin=module_variable(module, "__file__"))
+        spec.has_location = True
+        path = module_variable(module, "__path__")
+        if path is not UNBOUND:
+            spec.submodule_search_locations = path
+    bind_variable(module, "__spec__", spec)
+    bind_variable(module, "__loader__", None)
+
+
 def module_names(module: Any) -> list[str]:
     return [name for name, cell in module._module_cells.items() if cell._contents is not UNBOUND]
 

@@ -121,6 +121,7 @@ pub fn compile(target: &Target, project: &Project, command: &Test) -> Result<Vec
     lines.push(format!("_session.open_file({}, {is_strict})", literal(&target.name)));
     let flags: String = settings.list("doctest_optionflags").iter().map(|flag| literal(flag) + ", ").collect();
     let mut options = Options::default();
+    options.tests.is_running = true;
     options.tests.explained = conftests;
     match module {
         None => {
@@ -134,7 +135,8 @@ pub fn compile(target: &Target, project: &Project, command: &Test) -> Result<Vec
             }
             if target.has_functions {
                 lines.push(format!("_session.collect(_modules[\"{name}\"])"));
-                options.tests.explained.push(name);
+                options.tests.explained.push(name.clone());
+                options.tests.file = Some(name);
             }
         }
     }

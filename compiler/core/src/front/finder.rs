@@ -70,6 +70,8 @@ pub fn lineage(name: &str) -> impl Iterator<Item = &str> {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Wishes {
     pub closures: bool,
+    /// `__spec__` and `__loader__`
+    pub specs: bool,
     pub module_annotations: bool,
     /// `__firstlineno__` and `__static_attributes__`
     pub class_details: bool,
@@ -85,6 +87,7 @@ impl Wishes {
         for word in file.text.split(|c: char| !c.is_alphanumeric() && c != '_') {
             match word {
                 "namereplace" | "namereplace_errors" | "idna" => self.unicode_services = true,
+                "__spec__" | "__loader__" => self.specs = true,
                 "__closure__" => self.closures = true,
                 "__annotations__" | "__annotate__" | "get_annotations" | "get_type_hints" => {
                     self.module_annotations = true

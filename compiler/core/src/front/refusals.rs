@@ -13,7 +13,7 @@ const BUILTINS: &str = "ArithmeticError AssertionError AttributeError BaseExcept
     PythonFinalizationError RecursionError ReferenceError ResourceWarning RuntimeError RuntimeWarning \
     StopAsyncIteration StopIteration SyntaxError SyntaxWarning SystemError SystemExit TabError TimeoutError TypeError \
     UnboundLocalError UnicodeDecodeError UnicodeEncodeError UnicodeError UnicodeTranslateError UnicodeWarning \
-    UserWarning ValueError Warning ZeroDivisionError __build_class__ __builtins__ __loader__ __spec__ abs aiter all \
+    UserWarning ValueError Warning ZeroDivisionError __build_class__ __builtins__ abs aiter all \
     anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod complex copyright credits delattr \
     dict dir divmod enumerate exit filter float format frozenset getattr globals hasattr hash help hex id input int \
     isinstance issubclass iter len license list map max memoryview min next object oct open ord pow print property \

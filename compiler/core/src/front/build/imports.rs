@@ -1,5 +1,7 @@
 //! `import` and `from ... import`.
 
+use std::collections::BTreeSet;
+
 use rustpython_parser::ast::{self, Ranged, Stmt};
 
 use super::Builder;
@@ -10,6 +12,8 @@ use crate::front::scopes::Scopes;
 use crate::front::syntax::{self, bound_name, imports_core};
 use crate::ir::{Op, Value, Values};
 
+/// A longer string is not taken for the name of a module.
+const MAX_NAME_BYTES: usize = 200;
 const FUTURE_FEATURES: &str = "nested_scopes generators division absolute_import with_statement print_function \
     unicode_literals barry_as_FLUFL generator_stop annotations";
 
@@ -22,6 +26,11 @@ impl Builder<'_, '_> {
         let folder = self.string(unit.file.name.trim_end_matches("/__init__.py"));
         let path = self.op(Op::MakeList, &[folder]);
         self.run_named(Op::StoreGlobal, "__path__", &[path]);
+    }
+
+    pub(super) fn bind_spec(&mut self, unit: &Parsed) {
+        let module = self.named(Op::ModuleRef, &unit.name, &[]);
+        self.library("bind_spec", &[module]);
     }
 
     /// For a module that is run by name.
@@ -235,6 +244,27 @@ impl Builder<'_, '_> {
                 return;
             }
             self.named(Op::ModuleRef, name, &[]);
+        }
+    }
+
+    /// A computed import usually takes its name from a table nearby, so this links each of the program's modules
+    /// that a string in the file names: in full, or within the file's own package.
+    pub(super) fn link_spelled_modules(&mut self) {
+        let Some(unit) = self.unit.filter(|_| self.is_user() && !self.refuses()) else { return };
+        let is_name = |text: &&str| {
+            text.len() <= MAX_NAME_BYTES
+                && text.split('.').all(|part| part.starts_with(char::is_alphabetic))
+                && text.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '.'))
+        };
+        let strings = unit.file.text.split(['"', '\'']).map(|text| text.trim_start_matches('.')).filter(is_name);
+        for text in strings.collect::<BTreeSet<_>>() {
+            let own = Some(&unit.package).filter(|package| !package.is_empty());
+            for path in own.map(|package| format!("{package}.{text}")).into_iter().chain([text.into()]) {
+                let is_sound = |name: &&str| matches!(self.finder.find(name), Found::Source(parsed) if parsed.fault.is_none() && parsed.home == unit.home);
+                if let Some(name) = lineage(&path).take_while(is_sound).last() {
+                    self.link_module(name);
+                }
+            }
         }
     }
 

@@ -83,6 +83,8 @@ struct Builder<'a, 'f> {
     /// The top-level statement being lowered.
     outermost: TextRange,
     style: Style,
+    /// See `Needs::is_subject`.
+    is_subject: bool,
     /// The operands of the `assert` being lowered, each with the variable that keeps its value.
     watched: Vec<(&'a Expr, ir::Value)>,
     diagnostics: Vec<Diagnostic>,
@@ -151,6 +153,7 @@ impl<'a, 'f> Builder<'a, 'f> {
             is_dead: false,
             outermost: TextRange::default(),
             style: Style::Plain,
+            is_subject: false,
             watched: Vec::new(),
             diagnostics: Vec::new(),
         }
@@ -172,7 +175,7 @@ impl<'a, 'f> Builder<'a, 'f> {
 
     /// Whether something that is not supported stops the build, rather than raising if it runs.
     fn refuses(&self) -> bool {
-        matches!(self.origin, Origin::User) && !self.is_dead && !self.is_lazy()
+        matches!(self.origin, Origin::User) && !self.is_subject && !self.is_dead && !self.is_lazy()
     }
 
     fn is_core(&self) -> bool {
@@ -225,6 +228,9 @@ impl<'a, 'f> Builder<'a, 'f> {
         self.test_openings(parsed, &mut steps);
         if parsed.is_package && !self.is_ours() {
             steps.push(self.step(parsed, steps.len(), |this| this.bind_path(parsed)));
+        }
+        if self.is_user() && self.finder.wishes.specs {
+            steps.push(self.step(parsed, steps.len(), |this| this.bind_spec(parsed)));
         }
         if parsed.name == "__main__" && self.finder.wishes.unicode_services {
             steps.push(self.step(parsed, steps.len(), |this| this.import_unicode_services()));

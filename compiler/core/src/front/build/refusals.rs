@@ -57,7 +57,10 @@ impl<'a> Builder<'a, '_> {
             "builtins.__import__" => return self.builtin_import(call),
             "importlib.import_module" => match self.imported_name(call) {
                 Some(name) => self.link_module(&name),
-                None => self.refuse("a computed import is not supported", CHOOSES_MODULE, NAME_THE_MODULE),
+                None if self.refuses() => {
+                    self.refuse("a computed import is not supported", CHOOSES_MODULE, NAME_THE_MODULE);
+                }
+                None => self.link_spelled_modules(),
             },
             "pytest.importorskip" => self.import_or_skip(argument(call, 0, "modname").and_then(string_of)?),
             "pkgutil.get_data" => return self.package_data(call),
@@ -99,7 +102,10 @@ impl<'a> Builder<'a, '_> {
 
     /// `__import__` of a string literal is as good as an `import` statement.
     fn builtin_import(&mut self, call: &'a ast::ExprCall) -> Option<Value> {
-        let name = string_of(call.args.first()?)?;
+        let Some(name) = string_of(call.args.first()?) else {
+            self.link_spelled_modules();
+            return None;
+        };
         if has_unpacking(call) || argument(call, 4, "level").is_some() {
             return None;
         }

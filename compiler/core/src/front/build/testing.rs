@@ -57,7 +57,7 @@ impl<'a> Builder<'a, '_> {
     /// The steps that come before the first statement of a module that has to do with tests.
     pub(super) fn test_openings(&mut self, parsed: &Parsed, steps: &mut Vec<FuncId>) {
         let needs = std::mem::take(&mut self.finder.needs);
-        self.style = needs.style;
+        (self.style, self.is_subject) = (needs.style, needs.is_subject);
         for name in &needs.imports {
             steps.push(self.step(parsed, steps.len(), |this| _ = this.named(Op::Import, name, &[])));
         }

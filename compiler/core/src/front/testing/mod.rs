@@ -120,6 +120,8 @@ pub struct Needs {
     /// Something may search its globals, so the linker must keep them all.
     pub is_searched: bool,
     pub has_doctests: bool,
+    /// It is the code under test, so a refused feature in it fails only the tests that reach it.
+    pub is_subject: bool,
 }
 
 impl Needs {
@@ -148,6 +150,7 @@ impl Needs {
             imports,
             is_searched: uses_pytest || uses_unittest || has_doctests,
             has_doctests,
+            is_subject: tests.is_running && tests.file.as_ref() != Some(&parsed.name),
         }
     }
 }
