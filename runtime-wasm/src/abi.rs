@@ -123,7 +123,7 @@ pub mod text {
 
 /// `length` items, stored as `header::EXTRA` says. A list keeps its storage for life.
 pub mod list {
-    /// `u32`: the address of the first item, which follows the header of a `RAW` buffer.
+    /// `u32`: the address of the first item, which follows the list itself or the header of a `RAW` buffer.
     pub const ITEMS: u32 = 8;
     /// `u32`, in items.
     pub const CAPACITY: u32 = 12;
@@ -301,6 +301,10 @@ pub mod address {
     /// `u64`: added to the depth counter (frames in the low half, stack bytes in the high half).
     /// The call is too deep if the sum has a bit of `DEPTH_MASK`.
     pub const DEPTH_BIAS: u32 = 16;
+    /// A `u32` for each size class: its first free cell, or 0. A free cell keeps the next in place of its length.
+    pub const FREE_CELLS: u32 = 24;
+    /// Up to this many words, header included, the size class of a cell is its number of words.
+    pub const EXACT_CELL_WORDS: u32 = 16;
     pub const STATIC_DATA: u32 = 0x3_0000;
 }
 

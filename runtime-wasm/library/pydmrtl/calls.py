@@ -193,6 +193,16 @@ def call_unpacked(callee: Any, args: tuple[Any, ...], kwargs: Any) -> Any:
     not_callable(type_name(callee))
 
 
+@inline
+def spread_keywords(mapping: Any, callee: Any) -> Any:
+    """The keywords of `callee(**mapping)`. A wrapper mostly has none to pass on."""
+    if has_type(mapping, dict) and int_eq(dict_len(mapping), 0):
+        return None
+    kwargs: dict[Any, Any] = {}
+    merge_keywords(kwargs, mapping, callee)
+    return kwargs
+
+
 def merge_keywords(kwargs: dict[Any, Any], mapping: Any, callee: Any) -> None:
     if has_type(mapping, dict):
         if int_lt(dict_len(kwargs), 1):

@@ -25,7 +25,7 @@ from .iteration import BuiltinIterator
 from .iterators import count_in_iterable, is_iterable
 from .markers import Small, builtin, fresh, inline, keyed
 from .operators import object_as_bool, same_or_equal
-from .primitives.containers import list_extend, list_extend_tuple, list_move, list_repeat
+from .primitives.containers import list_extend, list_extend_tuple, list_gather, list_move, list_repeat
 from .sequences import (
     BEYOND_ANY_LENGTH,
     COMPARE_EQ,
@@ -40,6 +40,7 @@ from .sequences import (
     enter_repr,
     index_bound,
     is_index,
+    is_optimized,
     join_reprs,
     leave_repr,
     position_in,
@@ -368,6 +369,9 @@ def get_list_slice(items: list[Any], start: Any, stop: Any, step: Any) -> list[A
     if int_eq(stride, 1):
         if int_lt(index, end):
             list_extend(result, items, index, end)
+        return result
+    if is_optimized():
+        list_gather(result, items, index, stride, count_steps(index, end, stride))
         return result
     while int_lt(end, index) if int_lt(stride, 0) else int_lt(index, end):
         list_append(result, list_get(items, index))

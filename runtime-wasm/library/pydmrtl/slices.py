@@ -158,6 +158,8 @@ def count_steps(start: int, stop: int, step: int) -> int:
     """`len(range(start, stop, step))`"""
     if int_eq(step, 1):
         return int_sub(stop, start) if int_lt(start, stop) else 0
+    if int_eq(step, -1):
+        return int_sub(start, stop) if int_lt(stop, start) else 0
     return count_strides(start, stop, step)
 
 

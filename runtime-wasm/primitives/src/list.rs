@@ -5,6 +5,9 @@ use crate::tuple::Tuple;
 use crate::value::Value;
 use crate::{heap, memory};
 
+const LEAST_CAPACITY: u32 = 3;
+const MOST_INSIDE: u32 = 14;
+
 /// An exact list. It can stand for a variant in an export's signature.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
@@ -89,7 +92,7 @@ impl List {
         }
         // A header and 3, 7, 15... words fill their size classes exactly.
         let ample = if capacity < 1 << 16 { capacity * 2 + 1 } else { capacity.saturating_add(capacity / 2) };
-        self.reallocate(wanted.max(ample).max(3)).or_else(|| self.reallocate(wanted.saturating_add(capacity / 8)))
+        self.reallocate(wanted.max(ample).max(LEAST_CAPACITY)).or_else(|| self.reallocate(wanted.saturating_add(capacity / 8)))
     }
 
     #[inline(never)]
@@ -137,10 +140,13 @@ impl List {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn list_new(storage: u32, length: u32) -> Value {
-    let object = heap::alloc(kind::LIST, storage as u8, 0, (list::SIZE - header::SIZE) as usize);
-    memory::store::<u64>(memory::field(object, list::ITEMS), 0);
+    // A short list starts with its items in the same cell.
+    let words = if length <= MOST_INSIDE { length.max(LEAST_CAPACITY) } else { 0 };
+    let object = heap::alloc_inline(kind::LIST, storage as u8, 0, (list::SIZE - header::SIZE + words * 8) as usize);
+    memory::store(memory::field(object, list::ITEMS), object + list::SIZE);
+    memory::store(memory::field(object, list::CAPACITY), words);
     let items = List(Value::coded(code::LIST, object));
-    if length != 0 && items.reallocate(length).is_none() {
+    if length > words && items.reallocate(length).is_none() {
         return Value::UNBOUND;
     }
     items.set_len(length);
@@ -165,6 +171,27 @@ pub extern "C" fn list_resize(items: List, length: u32) {
 #[unsafe(no_mangle)]
 pub extern "C" fn list_extend(target: List, source: List, start: i64, stop: i64) -> bool {
     stop <= start || target.extend(source, start as u32, (stop - start) as u32).is_some()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn list_gather(target: List, source: List, start: i64, step: i64, count: i64) -> bool {
+    let (mut index, count) = (start as u32, count as u32);
+    if target.reserve(count).is_none() {
+        return false;
+    }
+    let is_same = target.storage() == source.storage() && source.storage() != list::BOOLS;
+    let (to, from) = (target.start(), source.start());
+    for place in 0..count {
+        if is_same {
+            memory::store::<u64>(to + place * 8, memory::load(from + index * 8));
+        } else {
+            let Some(item) = source.try_get(index) else { return false };
+            target.set(place, item);
+        }
+        index = index.wrapping_add(step as u32);
+    }
+    target.set_len(count);
+    true
 }
 
 #[unsafe(no_mangle)]

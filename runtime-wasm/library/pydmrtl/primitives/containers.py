@@ -16,6 +16,12 @@ def list_extend[T](target: list[T], source: list[T], start: Small, stop: Small) 
 
 @writes
 @fallible
+def list_gather[T](target: list[T], source: list[T], start: Small, step: Small, count: Small) -> None:
+    """Fills an empty list with `count` items of another, from `start` on."""
+
+
+@writes
+@fallible
 def list_extend_tuple[T](target: list[T], source: tuple[T, ...]) -> None: ...
 
 

@@ -191,7 +191,9 @@ fn contents(object: u32) -> (u32, u32, u32) {
         memory::store(memory::field(object, list::CAPACITY), 0_u32);
     }
     let items = load(memory::field(object, list::ITEMS));
-    mark_buffer(items, header::SIZE);
+    if items != object + list::SIZE {
+        mark_buffer(items, header::SIZE);
+    }
     match kind {
         kind::LIST => (items, if memory::extra(object) == list::VARIANTS { length } else { 0 }, 8),
         kind::SET => (items + set::SLOT_KEY, load::<u32>(memory::field(object, set::MASK)) + 1, set::SLOT_SIZE),

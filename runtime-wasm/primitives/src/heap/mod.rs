@@ -15,7 +15,7 @@ use crate::value::Value;
 use crate::{stream, wasi};
 
 /// Up to this many words every size has a class; after that there are four per doubling.
-const EXACT_WORDS: u32 = 16;
+const EXACT_WORDS: u32 = address::EXACT_CELL_WORDS;
 const LARGEST_CELL: u32 = pages::BYTES / 2;
 const CLASSES: usize = size_class(LARGEST_CELL) as usize + 1;
 /// Sizes stay below 2^31, so that sums of two never wrap.
@@ -23,8 +23,6 @@ const LARGEST_BODY: usize = i32::MAX as usize - pages::BYTES as usize;
 /// While little is alive, collecting this often keeps the new objects in the processor's second cache.
 const LEAST_ALLOWANCE: u32 = 512 << 10;
 
-/// The first free cell of each class. A free cell keeps the next one in place of its length.
-static FREE_CELLS: Global<[u32; CLASSES]> = Global::new([0; CLASSES]);
 /// The bytes to hand out before the next collection.
 static ALLOWANCE: Global<u32> = Global::new(0);
 static EXHAUSTED: Global<bool> = Global::new(false);
@@ -41,6 +39,12 @@ pub fn alloc(kind: u8, extra: u8, length: u32, body_bytes: usize) -> u32 {
 #[inline]
 pub fn try_alloc(kind: u8, extra: u8, length: u32, body_bytes: usize) -> Option<u32> {
     Some(allocate(header_word(kind, extra, length), body_bytes, false)).filter(|&object| object != 0)
+}
+
+/// `alloc` without a call.
+#[inline(always)]
+pub fn alloc_inline(kind: u8, extra: u8, length: u32, body_bytes: usize) -> u32 {
+    allocate_inline(header_word(kind, extra, length), body_bytes, true)
 }
 
 /// `try_alloc` without a call, for the few places that make most objects.
@@ -107,7 +111,7 @@ const _: () = {
 
 #[inline(always)]
 fn free_list(class: u32) -> u32 {
-    FREE_CELLS.address() + class * 4
+    address::FREE_CELLS + class * 4
 }
 
 /// The fast path. Gives 0 on failure, which an `urgent` request never sees.

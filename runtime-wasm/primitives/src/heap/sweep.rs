@@ -3,7 +3,7 @@
 //! A page with no marked object is released whole, unread. Any other is swept when its size class
 //! next runs out of cells, so that it is in the cache when they are handed out.
 
-use super::{CLASSES, FREE_CELLS, STRESS, cell_bytes, free_list, header_word, pages};
+use super::{CLASSES, STRESS, cell_bytes, free_list, header_word, pages};
 use crate::abi::{header, kind};
 use crate::memory::{self, Global};
 
@@ -49,7 +49,7 @@ pub fn finish() {
 
 /// Called after marking. Releases the dead pages, and gives the number of the others.
 pub fn begin() -> u32 {
-    FREE_CELLS.set([0; CLASSES]);
+    memory::fill(free_list(0), 0, CLASSES as u32 * 4);
     CURSORS.set([0; CLASSES]);
     let mut kept = 0;
     let mut live = false;
