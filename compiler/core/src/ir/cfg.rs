@@ -4,7 +4,7 @@ use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{BlockId, Function, Target, Term};
+use super::{Block, BlockId, Function, Target, Term};
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -142,6 +142,22 @@ pub fn compact(function: &mut Function) {
     function.blocks = blocks;
 }
 
+/// Moves a block's instructions from `index` on, and its end, to a new block.
+pub fn split(function: &mut Function, id: BlockId, index: usize) -> BlockId {
+    let next = function.blocks.next_key();
+    let block = &mut function.blocks[id];
+    let term = std::mem::replace(&mut block.term, Term::Jump(next.into()));
+    let rest = Block { params: SmallVec::new(), insts: block.insts.split_off(index), term, ..*block };
+    function.blocks.push(rest)
+}
+
+/// Ends a block after an instruction, and gives the block that follows, which has no other predecessor.
+pub fn split_after(function: &mut Function, id: BlockId, index: usize) -> BlockId {
+    let block = &function.blocks[id];
+    let is_guarded = index + 1 == block.insts.len() && matches!(block.term, Term::Try(_));
+    if is_guarded { split_edge(function, id, 0) } else { split(function, id, index + 1) }
+}
+
 /// Puts a new block on an edge, and returns it.
 pub fn split_edge(function: &mut Function, from: BlockId, edge: usize) -> BlockId {
     let middle = function.add_block();
@@ -199,6 +215,15 @@ pub fn loops(function: &Function, blocks: &[BlockId]) -> Vec<Vec<BlockId>> {
             nodes.into_iter().map(|node| blocks[node]).collect()
         })
         .collect()
+}
+
+/// Whether each block is on a cycle.
+pub fn in_loops(function: &Function) -> Vec<bool> {
+    let mut in_loop = vec![false; function.blocks.len()];
+    for block in loops(function, &function.blocks.keys().collect::<Vec<_>>()).into_iter().flatten() {
+        in_loop[block.index()] = true;
+    }
+    in_loop
 }
 
 pub fn is_cycle(component: &[usize], edges: &[Vec<usize>]) -> bool {

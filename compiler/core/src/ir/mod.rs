@@ -1,5 +1,6 @@
 //! The one IR that every stage uses.
 
+pub mod call_graph;
 pub mod cfg;
 pub mod classes;
 mod function;

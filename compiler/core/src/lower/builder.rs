@@ -20,6 +20,8 @@ pub struct Builder<'a> {
     pub function: Function,
     pub block: BlockId,
     pub loc: Loc,
+    /// The code is in a loop or a recursive function, where speed is worth a few bytes.
+    pub is_busy: bool,
     constants: FxHashMap<(Const, Type), Value>,
 }
 
@@ -43,7 +45,7 @@ impl<'a> Builder<'a> {
         let (entry, body) = (function.add_block(), function.add_block());
         let params = params.iter().map(|&ty| function.add_param(entry, ty)).collect();
         function.blocks[entry].term = Term::Jump(body.into());
-        (Self { cx, function, block: body, loc: Loc::UNKNOWN, constants: FxHashMap::default() }, params)
+        (Self { cx, function, block: body, loc: Loc::UNKNOWN, is_busy: false, constants: FxHashMap::default() }, params)
     }
 
     /// Changes a function that a builder made earlier.
@@ -54,7 +56,8 @@ impl<'a> Builder<'a> {
             .iter()
             .filter_map(|inst| Some(((inst.constant()?, taken.values[inst.result()]), inst.result())))
             .collect();
-        let mut builder = Builder { cx, function: taken, block: Function::ENTRY, loc: Loc::UNKNOWN, constants };
+        let mut builder =
+            Builder { cx, function: taken, block: Function::ENTRY, loc: Loc::UNKNOWN, is_busy: false, constants };
         let outcome = change(&mut builder);
         *function = builder.function;
         outcome

@@ -3,7 +3,7 @@
 //! Each op derives the addresses that it needs from the variant, so that it is the variant, which the
 //! collector can see, that stays live.
 
-use pydm_wasm_runtime::abi::{class, code, dict, header, list, text, variant};
+use pydm_wasm_runtime::abi::{address, class, code, dict, header, kind, list, text, variant};
 
 use super::builder::{Builder, tag};
 use super::convert::{Operand, Repr, word_type};
@@ -43,11 +43,33 @@ impl Builder<'_> {
     /// Allocates `count` words, the first of them these and the others unbound. Gives the address.
     pub fn new_words(&mut self, words: &[Value], count: u32, raw_bytes: u32) -> Value {
         let args = [self.i32(count), self.i32(raw_bytes)];
-        let address = self.allocate("alloc_words", &args, &[Type::I32])[0];
+        let address = if self.is_busy && !self.is_cold() && raw_bytes == 0 && count < address::EXACT_CELL_WORDS {
+            self.take_cell(count, &args)
+        } else {
+            self.allocate("alloc_words", &args, &[Type::I32])[0]
+        };
         for index in 0..count {
             let word = words.get(index as usize).copied().unwrap_or_else(|| self.word(variant::UNBOUND));
             self.store(address, word_offset(index), word);
         }
+        address
+    }
+
+    /// The fast path of `alloc_words`, which is given these arguments if the free list is empty.
+    fn take_cell(&mut self, count: u32, args: &[Value]) -> Value {
+        let (zero, list) = (self.i32(0), address::FREE_CELLS + (count + 1) * 4);
+        let cell = self.load(zero, list, Type::I32);
+        let ((done, address), empty) = (self.join(Type::I32), self.cold_block());
+        self.leave_unless(cell, empty);
+        self.within(empty, |b| {
+            let refilled = b.allocate("alloc_words", args, &[Type::I32]);
+            b.jump(done, &refilled);
+        });
+        let next = self.load(cell, header::LENGTH, Type::I32);
+        self.store(zero, list, next);
+        let first = self.word(u64::from(kind::WORDS) << (header::KIND * 8) | u64::from(count) << (header::LENGTH * 8));
+        self.store(cell, 0, first);
+        self.enter(done, &[cell]);
         address
     }
 

@@ -4,6 +4,7 @@ use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
 use pydm_wasm_runtime::abi;
 
 use crate::Diagnostic;
+use crate::ir::call_graph::CallGraph;
 use crate::ir::{Const, FuncId, Function, Heap, Module, ObjId, Object, Op, Type, Value, cfg};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -87,48 +88,23 @@ impl Plan {
     }
 
     fn find_cycles(&mut self, sources: &PrimaryMap<FuncId, Function>, funcs: &[FuncId]) {
-        let node = |func: FuncId| funcs.binary_search(&func).unwrap_or(0);
-        // One node stands for every `invoke`, and one for every resumption of an unknown generator.
-        let (invoke, resume) = (funcs.len(), funcs.len() + 1);
-        let mut direct = vec![Vec::new(); funcs.len()];
-        let mut all = vec![Vec::new(); funcs.len() + 2];
-        for (index, &func) in funcs.iter().enumerate() {
-            for inst in sources[func].insts() {
-                match (inst.op, inst.func()) {
-                    (Op::Call | Op::GeneratorResume, Some(callee)) => direct[index].push(node(callee)),
-                    (Op::GeneratorResume, None) => all[index].push(resume),
-                    (Op::Invoke | Op::InvokeMethod | Op::InvokeUnpacked | Op::CallIndirect, _) => {
-                        all[index].push(invoke);
-                    }
-                    _ => {}
-                }
-            }
-            all[index].extend(&direct[index]);
-            if self.roles[func].indirect {
-                all[if sources[func].traits.generator { resume } else { invoke }].push(index);
-            }
-        }
-
+        let callees = |&func: &FuncId| {
+            let calls = sources[func].insts().filter(|inst| matches!(inst.op, Op::Call | Op::GeneratorResume));
+            calls.filter_map(|inst| funcs.binary_search(&inst.func()?).ok()).collect()
+        };
+        let direct: Vec<Vec<usize>> = funcs.iter().map(callees).collect();
         for group in cfg::components(&direct) {
             let cyclic = cfg::is_cycle(&group, &direct);
             let group: Vec<FuncId> = group.into_iter().map(|index| funcs[index]).collect();
             group.iter().for_each(|&func| self.roles[func].polls = cyclic);
             self.groups.push(group);
         }
-
-        let mut reaches_recursion = vec![false; all.len()];
-        for group in cfg::components(&all) {
-            let cyclic = cfg::is_cycle(&group, &all);
-            let members = || group.iter().filter_map(|&index| funcs.get(index).copied());
-            let reaches = cyclic && members().any(|func| sources[func].traits.counted)
-                || group.iter().flat_map(|&index| &all[index]).any(|&callee| reaches_recursion[callee]);
-            group.iter().for_each(|&index| reaches_recursion[index] = reaches);
-            for func in members() {
-                let (role, traits) = (&mut self.roles[func], &sources[func].traits);
-                role.polls |= cyclic && traits.generator;
-                role.checks = role.polls || cyclic && role.indirect || reaches && traits.counted;
-                role.charges = role.checks || cyclic;
-            }
+        let graph = CallGraph::new(sources, |func| self.roles[func].indirect);
+        for &func in funcs {
+            let (role, cyclic) = (&mut self.roles[func], graph.is_recursive.contains(func));
+            role.polls |= cyclic && sources[func].traits.generator;
+            role.checks = role.polls || cyclic && role.indirect || graph.counts_depth.contains(func);
+            role.charges = role.checks || cyclic;
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Walks one function, and hands each op to the code that expands it.
 
-use cranelift_entity::{PrimaryMap, SecondaryMap};
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
@@ -9,9 +9,9 @@ use super::failure::Failures;
 use super::summary::Draft;
 use super::{Context, cleanup};
 use crate::Diagnostic;
-use crate::ir::cfg::Cfg;
+use crate::ir::cfg::{self, Cfg};
 use crate::ir::{
-    BlockId, Const, FuncId, Function, Inst, Kinds, Level, Op, Predicate, Target, Term, Type, Value, Values,
+    BlockId, Const, Effects, FuncId, Function, Inst, Kinds, Level, Op, Predicate, Target, Term, Type, Value, Values,
 };
 
 pub struct Translator<'a> {
@@ -52,7 +52,8 @@ pub fn run(cx: &mut Context, sources: &PrimaryMap<FuncId, Function>, func: FuncI
     for ((&param, value), ty) in source.params().iter().zip(params).zip(parameters) {
         translator.define(param, Operand::typed(value, ty));
     }
-    translator.body()?;
+    let is_recursive = translator.b.cx.plan.roles[func].polls;
+    translator.body(is_recursive)?;
 
     let Translator { mut b, failures, .. } = translator;
     let success = b.i32(0);
@@ -62,10 +63,14 @@ pub fn run(cx: &mut Context, sources: &PrimaryMap<FuncId, Function>, func: FuncI
 }
 
 impl<'a> Translator<'a> {
-    fn body(&mut self) -> Result<(), Diagnostic> {
+    fn body(&mut self, is_recursive: bool) -> Result<(), Diagnostic> {
         let source = self.source;
         let cfg = Cfg::new(source);
         let cold = cold_blocks(source, &cfg);
+        // Code that inference has not typed is slow for other reasons.
+        let allocates = |inst: &Inst| matches!(inst.op, Op::ObjectNew | Op::MakeTuple);
+        let is_typed = source.effects.has(Effects::GUARDED) && source.insts().any(allocates);
+        let in_loop = if is_typed { cfg::in_loops(source) } else { Vec::new() };
         self.blocks[Function::ENTRY] = Some(self.b.block);
         self.b.function.blocks[self.b.block].cold = cold[Function::ENTRY];
         for &id in &cfg.order[1..] {
@@ -79,6 +84,7 @@ impl<'a> Translator<'a> {
         for &id in &cfg.order {
             let block = &source.blocks[id];
             self.b.block = self.block(id);
+            self.b.is_busy = is_typed && (is_recursive || in_loop[id.index()]);
             for (&param, value) in block.params.iter().zip(self.b.function.blocks[self.b.block].params.clone()) {
                 self.define(param, Operand::typed(value, source.values[param]));
             }

@@ -1,6 +1,6 @@
 //! Tidies the control-flow graph, and marks the blocks that rarely run.
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use crate::ir::cfg::{self, Cfg};
@@ -89,15 +89,6 @@ pub fn mark_cold(function: &mut Function, module: &Module) {
     for (id, block) in function.blocks.iter_mut() {
         block.cold = cold[id];
     }
-}
-
-/// Whether each block is on a cycle.
-pub fn in_loops(function: &Function) -> Vec<bool> {
-    let mut in_loop = vec![false; function.blocks.len()];
-    for block in cfg::loops(function, &function.blocks.keys().collect::<Vec<_>>()).into_iter().flatten() {
-        in_loop[block.index()] = true;
-    }
-    in_loop
 }
 
 /// The loops that hold no other and are entered only at their first block. Needs reverse postorder.

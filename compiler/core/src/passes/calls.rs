@@ -1,18 +1,11 @@
-//! The call graph, and the passes that change functions' signatures or merge functions.
+//! What calls can do, and the passes that change functions' signatures or merge functions.
 
-use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
+use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use super::prune;
-use crate::ir::{Attr, Const, Effects, FuncId, Function, Inst, Loc, Module, Op, Term, Value, cfg};
-
-pub struct CallGraph {
-    /// Each cycle of calls, or single function, after all that it calls.
-    pub components: Vec<Vec<FuncId>>,
-    pub is_recursive: EntitySet<FuncId>,
-    /// Python frames that count toward the recursion limit: those that can lead to a recursive one.
-    pub counts_depth: EntitySet<FuncId>,
-}
+use crate::ir::call_graph::CallGraph;
+use crate::ir::{Attr, Const, Effects, FuncId, Function, Inst, Loc, Module, Op, Term, Value};
 
 /// The functions that the host or an indirect call can reach.
 pub fn escaping(module: &Module) -> EntitySet<FuncId> {
@@ -23,37 +16,9 @@ pub fn escaping(module: &Module) -> EntitySet<FuncId> {
     escaping
 }
 
-impl CallGraph {
-    pub fn new(module: &Module) -> Self {
-        // Two more nodes stand for any function in the table, and for any generator.
-        let (count, escaping) = (module.funcs.len(), escaping(module));
-        let callee = |inst: &Inst| match (inst.op, inst.func()) {
-            (Op::Call | Op::GeneratorResume, Some(func)) => Some(func.index()),
-            (Op::Invoke | Op::InvokeMethod | Op::InvokeUnpacked, _) => Some(count),
-            (Op::GeneratorResume, None) => Some(count + 1),
-            _ => None,
-        };
-        let mut edges: Vec<Vec<usize>> =
-            module.funcs.values().map(|function| function.insts().filter_map(callee).collect()).collect();
-        edges.push(escaping.iter().map(FuncId::index).collect());
-        edges.push(module.funcs.iter().filter(|found| found.1.traits.generator).map(|found| found.0.index()).collect());
-        let (mut components, mut is_recursive, mut counts_depth) = (Vec::new(), EntitySet::new(), EntitySet::new());
-        let mut leads_deep = vec![false; edges.len()];
-        for mut component in cfg::components(&edges) {
-            let is_cycle = cfg::is_cycle(&component, &edges);
-            let is_counted = |&node: &usize| node < count && module.funcs[FuncId::new(node)].traits.counted;
-            let is_deep = is_cycle && component.iter().any(is_counted)
-                || component.iter().flat_map(|&node| &edges[node]).any(|&next| leads_deep[next]);
-            component.iter().for_each(|&node| leads_deep[node] = is_deep);
-            counts_depth
-                .extend(component.iter().filter(|node| is_deep && is_counted(node)).map(|&node| FuncId::new(node)));
-            component.retain(|&node| node < count);
-            let funcs: Vec<FuncId> = component.into_iter().rev().map(FuncId::new).collect();
-            is_recursive.extend(funcs.iter().copied().filter(|_| is_cycle));
-            components.push(funcs);
-        }
-        Self { components, is_recursive, counts_depth }
-    }
+pub fn graph(module: &Module) -> CallGraph {
+    let escaping = escaping(module);
+    CallGraph::new(&module.funcs, |func| escaping.contains(func) || module.funcs[func].traits.generator)
 }
 
 /// The most that a call of this function can do, given what its callees can.
@@ -113,7 +78,7 @@ pub fn merge_twins(module: &mut Module) {
     let mut twins: SecondaryMap<FuncId, Option<FuncId>> = SecondaryMap::new();
     let mut seen: FxHashMap<u64, Vec<(FuncId, Function)>> = FxHashMap::default();
     let escaping = escaping(module);
-    for func in CallGraph::new(module).components.into_iter().flatten() {
+    for func in graph(module).components.into_iter().flatten() {
         if module.funcs[func].traits.generic {
             continue;
         }

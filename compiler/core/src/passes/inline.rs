@@ -5,10 +5,11 @@
 
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
-use smallvec::smallvec;
 
-use super::{Context, blocks};
-use crate::ir::{Block, BlockId, Effects, FuncId, Function, Inline, Inst, Loc, Module, Op, Target, Term, Value};
+use super::{Context, blocks, fuse};
+use crate::ir::{
+    Block, BlockId, Effects, FuncId, Function, Inline, Inst, Loc, Locations, Module, Op, Target, Term, Value, cfg,
+};
 
 /// No larger than the call itself.
 const TINY: usize = 2;
@@ -27,15 +28,39 @@ pub struct Summary {
     size: Option<usize>,
     returns_new: bool,
     has_loop: bool,
+    /// Like `size`, for the body of a generator.
+    pub fused_size: Option<usize>,
+    /// A bit for each parameter that it only consumes as a generator.
+    consumed: u32,
 }
 
 /// Roughly the code that a function takes: error paths are shared, so they count little.
-pub fn size(function: &Function) -> usize {
-    let of_block = |block: &Block| {
-        let insts = block.insts.iter().filter(|inst| !matches!(inst.op, Op::Constant | Op::Cast | Op::Not)).count();
-        if block.cold { insts.min(1 + insts / 2) } else { insts + usize::from(matches!(block.term, Term::Branch(..))) }
-    };
-    function.blocks.values().map(of_block).sum()
+pub fn block_size(block: &Block) -> usize {
+    let insts = block.insts.iter().filter(|inst| !matches!(inst.op, Op::Constant | Op::Cast | Op::Not)).count();
+    if block.cold { insts.min(1 + insts / 2) } else { insts + usize::from(matches!(block.term, Term::Branch(..))) }
+}
+
+fn size(function: &Function) -> usize {
+    function.blocks.values().map(block_size).sum()
+}
+
+/// How much a function may still grow.
+pub fn room(func: FuncId, function: &Function, context: &Context) -> usize {
+    let limit = if context.is_recursive.contains(func) { MAX_RECURSIVE_CALLER } else { MAX_CALLER };
+    limit.saturating_sub(size(function))
+}
+
+/// The arguments that a call only consumes as generators.
+fn consumed_by<'a>(call: &'a Inst, context: &Context) -> impl Iterator<Item = Value> + use<'a> {
+    let bits = call.func().filter(|_| call.op == Op::Call).map_or(0, |callee| context.summaries[callee].consumed);
+    (0..u32::BITS).zip(&call.args).filter(move |(index, _)| bits >> index & 1 == 1).map(|(_, &arg)| arg)
+}
+
+fn only_consumes(function: &Function, param: Value, context: &Context) -> bool {
+    let passes_on = |inst: &Inst| consumed_by(inst, context).any(|arg| arg == param);
+    function.insts().any(|inst| inst.op == Op::GeneratorResume && inst.args[0] == param || passes_on(inst))
+        && function.insts().all(|inst| fuse::only_drives(inst, param) || passes_on(inst))
+        && function.blocks.values().all(|block| block.term.uses().all(|value| value != param))
 }
 
 fn is_new(inst: &Inst) -> bool {
@@ -44,15 +69,19 @@ fn is_new(inst: &Inst) -> bool {
 
 pub fn summarize(func: FuncId, function: &Function, context: &Context) -> Summary {
     let calls_itself = function.insts().any(|inst| inst.func() == Some(func));
-    let is_barred = calls_itself || function.traits.generator || context.counts_depth.contains(func);
+    let is_barred = calls_itself || context.counts_depth.contains(func);
     let hot = function.blocks.values().filter(|block| !block.cold);
     let makes_new = hot.flat_map(|block| &block.insts).any(is_new);
     let gives_object = function
         .results
         .first()
         .is_some_and(|ty| ty.kinds().intersects(crate::ir::Kinds::TUPLE | crate::ir::Kinds::OTHER));
+    let size = (!is_barred && function.results.len() == 1).then(|| size(function));
+    let params = (0..u32::BITS).zip(function.params()).filter(|_| size.is_some_and(|size| size <= MARKED));
     Summary {
-        size: (!is_barred && function.results.len() == 1).then(|| size(function)),
+        size: size.filter(|_| !function.traits.generator),
+        fused_size: size.filter(|_| function.traits.generator),
+        consumed: params.map(|(index, &param)| u32::from(only_consumes(function, param, context)) << index).sum(),
         returns_new: makes_new && gives_object,
         has_loop: function.insts().any(|inst| inst.op == Op::Poll),
     }
@@ -64,16 +93,20 @@ struct Inliner<'a> {
     context: &'a Context,
     in_loop: Vec<bool>,
     new_objects: EntitySet<Value>,
+    /// The generators that are made here, and could be fused.
+    generators: EntitySet<Value>,
     room: usize,
 }
 
 pub fn run(func: FuncId, function: &mut Function, module: &mut Module, context: &Context) -> bool {
     blocks::mark_cold(function, module);
-    let limit = if context.is_recursive.contains(func) { MAX_RECURSIVE_CALLER } else { MAX_CALLER };
-    let mut new_objects = EntitySet::new();
+    let (mut new_objects, mut generators) = (EntitySet::new(), EntitySet::new());
     new_objects.extend(function.insts().filter(|inst| is_new(inst)).map(Inst::result));
-    let (in_loop, room) = (blocks::in_loops(function), limit.saturating_sub(size(function)));
-    let mut inliner = Inliner { function, module, context, in_loop, new_objects, room };
+    let is_small = |body| context.summaries[body].fused_size.is_some_and(|size| size <= MARKED);
+    let makers = function.insts().filter(|inst| inst.op == Op::GeneratorNew && inst.func().is_some_and(is_small));
+    generators.extend(makers.map(Inst::result));
+    let (in_loop, room) = (cfg::in_loops(function), room(func, function, context));
+    let mut inliner = Inliner { function, module, context, in_loop, new_objects, generators, room };
     let mut changed = false;
     // Loops have the first claim on the room. What is inlined now is looked at in the next round.
     let mut order: Vec<BlockId> = inliner.function.blocks.keys().collect();
@@ -101,6 +134,7 @@ impl Inliner<'_> {
             _ if size <= TINY && !summary.has_loop && marked != Inline::Never => return Some(callee),
             Inline::Never => 0,
             _ if block.cold => 0,
+            _ if consumed_by(inst, self.context).any(|arg| self.generators.contains(arg)) => MARKED,
             Inline::Always if self.in_loop[id.index()] || frees_object || self.function.traits.library => MARKED,
             Inline::Always => 3 * SMALL,
             _ if summary.has_loop => {
@@ -131,53 +165,58 @@ impl Inliner<'_> {
         }
         let after = function.blocks.push(Block { params: call.results.clone(), insts: tail, term, term_loc, cold });
 
-        let source = &self.module.funcs[callee];
-        let mut values: SecondaryMap<Value, Option<Value>> = SecondaryMap::with_capacity(source.values.len());
-        for value in source.blocks.values().flat_map(Block::definitions) {
-            values[value] = Some(function.values.push(source.values[value]));
-        }
-        let first = function.blocks.len();
-        let mut copies: Vec<Block> = source.blocks.values().cloned().collect();
-        let mut locs: FxHashMap<(Loc, bool), Loc> = FxHashMap::default();
-        let mut relocate = |loc: &mut Loc, is_handler| {
-            *loc = *locs
-                .entry((*loc, is_handler))
-                .or_insert_with(|| self.module.locations.inlined(*loc, call.loc, is_handler));
-        };
-        for copy in &mut copies {
-            let rename = |value: &mut Value| *value = values[*value].unwrap_or(*value);
-            copy.params.iter_mut().chain(copy.insts.iter_mut().flat_map(|inst| &mut inst.results)).for_each(rename);
-            copy.uses_mut().for_each(rename);
-            copy.term
-                .targets_mut()
-                .iter_mut()
-                .for_each(|target| target.block = BlockId::new(first + target.block.index()));
-            copy.insts.iter_mut().for_each(|inst| relocate(&mut inst.loc, false));
-            relocate(&mut copy.term_loc, matches!(copy.term, Term::Try(_)));
-            if let Term::Return(results) = &mut copy.term {
-                copy.term = Term::Jump(Target { block: after, args: std::mem::take(results) });
+        let copies = append(function, &self.module.funcs[callee]);
+        relocate(function.blocks.values_mut().skip(copies[0].index()), &mut self.module.locations, call.loc);
+        function.blocks[id].term = Term::Jump(Target { block: copies[0], args: call.args });
+        for copy in copies {
+            if let Term::Return(results) = &mut function.blocks[copy].term {
+                function.blocks[copy].term = Term::Jump(Target { block: after, args: std::mem::take(results) });
             }
-        }
-        function.blocks[id].term = Term::Jump(Target { block: BlockId::new(first), args: call.args });
-        let copies: Vec<BlockId> = copies.into_iter().map(|copy| function.blocks.push(copy)).collect();
-        if let Some(handler) = handler {
-            copies.into_iter().for_each(|copy| guard(function, self.module, copy, &handler, term_loc));
+            if let Some(handler) = &handler {
+                guard(function, self.module, copy, handler, term_loc);
+            }
         }
     }
 }
 
+/// Adds a copy of another function's blocks, with values of their own. The entry is the first.
+pub fn append(function: &mut Function, source: &Function) -> Vec<BlockId> {
+    let mut values: SecondaryMap<Value, Option<Value>> = SecondaryMap::with_capacity(source.values.len());
+    for value in source.blocks.values().flat_map(Block::definitions) {
+        values[value] = Some(function.values.push(source.values[value]));
+    }
+    let first = function.blocks.len();
+    let add = |mut copy: Block| {
+        let rename = |value: &mut Value| *value = values[*value].unwrap_or(*value);
+        copy.params.iter_mut().chain(copy.insts.iter_mut().flat_map(|inst| &mut inst.results)).for_each(rename);
+        copy.uses_mut().for_each(rename);
+        copy.term.targets_mut().iter_mut().for_each(|target| target.block = BlockId::new(first + target.block.index()));
+        function.blocks.push(copy)
+    };
+    source.blocks.values().cloned().map(add).collect()
+}
+
+/// Places the code of these blocks within a call.
+pub fn relocate<'a>(blocks: impl IntoIterator<Item = &'a mut Block>, locations: &mut Locations, call: Loc) {
+    let mut known: FxHashMap<(Loc, bool), Loc> = FxHashMap::default();
+    let mut place = |loc: &mut Loc, is_handler| {
+        *loc = *known.entry((*loc, is_handler)).or_insert_with(|| locations.inlined(*loc, call, is_handler));
+    };
+    for block in blocks {
+        block.insts.iter_mut().for_each(|inst| place(&mut inst.loc, false));
+        place(&mut block.term_loc, matches!(block.term, Term::Try(_)));
+    }
+}
+
 /// Sends whatever raises in a block, and has no handler of its own, to this one.
-fn guard(function: &mut Function, module: &Module, id: BlockId, handler: &Target, loc: Loc) {
+pub fn guard(function: &mut Function, module: &Module, id: BlockId, handler: &Target, loc: Loc) {
     if matches!(function.blocks[id].term, Term::Try(_)) {
         return;
     }
     let raises = |inst: &Inst| module.effects(inst).has(Effects::RAISES);
     let mut end = function.blocks[id].insts.len();
     while let Some(index) = function.blocks[id].insts[..end].iter().rposition(raises) {
-        let block = &mut function.blocks[id];
-        let insts = block.insts.split_off(index + 1);
-        let rest = Block { params: smallvec![], insts, term: std::mem::take(&mut block.term), ..*block };
-        let next = function.blocks.push(rest);
+        let next = cfg::split(function, id, index + 1);
         (function.blocks[id].term, function.blocks[id].term_loc) = (Term::Try([next.into(), handler.clone()]), loc);
         end = index;
     }

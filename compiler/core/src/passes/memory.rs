@@ -5,7 +5,6 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use super::calls::CallGraph;
 use crate::ir::cfg::Cfg;
 use crate::ir::primitives::{self, Annotation, Container};
 use crate::ir::{BlockId, Effects, FuncId, Function, Inst, Kinds, Module, Op, Term};
@@ -65,9 +64,10 @@ pub fn load(function: &Function, inst: &Inst) -> Option<Access> {
 pub struct Memory(SecondaryMap<FuncId, Writes>);
 
 impl Memory {
-    pub fn new(module: &Module) -> Self {
+    /// Takes the cycles of calls, callees first.
+    pub fn new(module: &Module, components: &[Vec<FuncId>]) -> Self {
         let mut memory = Self(SecondaryMap::with_default(Writes::ALL));
-        for cycle in CallGraph::new(module).components {
+        for cycle in components {
             if cycle.iter().any(|&func| module.funcs[func].traits.generic) {
                 continue;
             }

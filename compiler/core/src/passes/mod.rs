@@ -5,6 +5,7 @@ mod calls;
 mod dead;
 mod definitions;
 mod fold;
+mod fuse;
 mod inline;
 mod loads;
 mod memory;
@@ -22,15 +23,17 @@ mod words;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use self::calls::CallGraph;
+use self::memory::Memory;
 use crate::infer::Precision;
+use crate::ir::call_graph::CallGraph;
 use crate::ir::classes::Known;
 use crate::ir::verify::verify;
-use crate::ir::{Effects, FuncId, Level, Module, Phase, ssa};
+use crate::ir::{Effects, FuncId, Function, Level, Module, Phase, ssa};
 use crate::{Diagnostic, Options, infer};
 
 /// Each round inlines one more level of calls, or dissolves one more level of objects.
-const MAX_ROUNDS: usize = 12;
+const MAX_ROUNDS: usize = 16;
+const MAX_LOAD_CHAIN: usize = 3;
 /// Tries at evaluating definitions under assumptions, before doing without.
 const MAX_ATTEMPTS: usize = 2;
 
@@ -68,11 +71,11 @@ const PIPELINE: &[Pass] = &[
     Pass { name: "specialize", run: Run::Gate(specialize), is_optional: true },
     optional("inline", inline_all),
     optional("twins", |module, _| calls::merge_twins(module)),
-    optional("loads", |module, known| reuse_loads(module, known, false)), // An index check then sees the loop's length.
-    optional("ranges", |module, _| ranges::run(module)),                  // Inlining exposes the loop counters.
+    optional("loads", |module, known| with_memory(module, known, reuse_loads)), // An index check then sees the loop's length.
+    optional("ranges", |module, _| ranges::run(module)),                        // Inlining exposes the loop counters.
     optional("simplify", simplify_all),
-    optional("peel", |module, known| reuse_loads(module, known, true)), // `ranges` has removed the negative indices.
-    optional("speculate", |module, _| speculate::run(module)),          // Only what `ranges` could not prove is left.
+    optional("peel", |module, known| with_memory(module, known, hoist_loads)), // `ranges` has removed the negative indices.
+    optional("speculate", |module, _| speculate::run(module)), // Only what `ranges` could not prove is left.
     optional("tidy", simplify_all),
     optional("recheck", |module, _| ranges::run(module)), // Small operands bound more results.
     optional("results", |module, _| results::run(module)),
@@ -123,7 +126,7 @@ pub fn optimize_watched(
 /// Evaluates definitions, then infers types and clones functions. False if inference gave up.
 fn specialize(module: &mut Module, known: Known, options: &Options) -> bool {
     // Inference has no types for PyDM's fixed-width numbers.
-    let has_machine_values = |function: &crate::ir::Function| {
+    let has_machine_values = |function: &Function| {
         let is_machine = |inst: &crate::ir::Inst| inst.op.info().level == Level::Machine;
         function.insts().any(is_machine)
             || function
@@ -156,10 +159,15 @@ fn specialize(module: &mut Module, known: Known, options: &Options) -> bool {
     }
 }
 
+/// With the cycles of calls, callees first.
 fn context(module: &Module, known: Known) -> (Context, Vec<Vec<FuncId>>) {
-    let CallGraph { mut components, is_recursive, counts_depth } = CallGraph::new(module);
-    components.iter_mut().for_each(|cycle| cycle.retain(|&func| !module.funcs[func].traits.generic));
+    let CallGraph { components, is_recursive, counts_depth } = calls::graph(module);
     (Context { known, is_recursive, counts_depth, summaries: SecondaryMap::new() }, components)
+}
+
+/// The functions that inference has not left as they were linked.
+fn typed<'a>(module: &Module, funcs: impl IntoIterator<Item = &'a FuncId>) -> Vec<FuncId> {
+    funcs.into_iter().copied().filter(|&func| !module.funcs[func].traits.generic).collect()
 }
 
 /// Tightens what a function can do. Recursion can always fail, and need not end.
@@ -176,7 +184,8 @@ fn update_effects(module: &mut Module, context: &Context, func: FuncId) {
 /// Callees first, so that what is inlined is already optimised.
 fn inline_all(module: &mut Module, known: Known) {
     let (mut context, components) = context(module, known);
-    for component in components {
+    for component in &components {
+        let component = typed(module, component);
         // In a cycle, the first sweep finds callees that are not ready.
         for _ in 0..if component.len() > 1 { 2 } else { 1 } {
             for &func in &component {
@@ -185,7 +194,7 @@ fn inline_all(module: &mut Module, known: Known) {
                     for _ in 0..MAX_ROUNDS {
                         let mut changed = thread::run(function, module, &context);
                         changed = changed || scalars::run(function) | inline::run(func, function, module, &context);
-                        if !changed {
+                        if !changed && !fuse::run(func, function, module, &context) {
                             break;
                         }
                         simplify::run(function, module, &context);
@@ -201,33 +210,39 @@ fn inline_all(module: &mut Module, known: Known) {
     prune::run(module);
 }
 
-fn reuse_loads(module: &mut Module, known: Known, peels: bool) {
-    let ((context, components), memory) = (context(module, known), memory::Memory::new(module));
-    for func in components.into_iter().flatten() {
-        module.edit(func, |function, module| {
-            if peels {
-                if function.traits.library || !peel::run(function, module, &memory) {
-                    return;
-                }
-                simplify::run(function, module, &context);
+fn with_memory(module: &mut Module, known: Known, run: fn(&mut Function, &mut Module, &Context, &Memory)) {
+    let (context, components) = context(module, known);
+    let memory = Memory::new(module, &components);
+    for func in typed(module, components.iter().flatten()) {
+        module.edit(func, |function, module| run(function, module, &context, &memory));
+    }
+}
+
+fn reuse_loads(function: &mut Function, module: &mut Module, context: &Context, memory: &Memory) {
+    if loads::run(function, module, memory) {
+        simplify::run(function, module, context);
+    }
+}
+
+fn hoist_loads(function: &mut Function, module: &mut Module, context: &Context, memory: &Memory) {
+    if !function.traits.library && peel::run(function, module, memory) {
+        simplify::run(function, module, context);
+        // An index that is computed from a load becomes a repeat only after that load has.
+        for _ in 0..MAX_LOAD_CHAIN {
+            if !loads::run(function, module, memory) {
+                break;
             }
-            // An index that is computed from a load becomes a repeat only after that load has.
-            for _ in 0..if peels { 3 } else { 1 } {
-                if !loads::run(function, module, &memory) {
-                    break;
-                }
-                simplify::run(function, module, &context);
-            }
-        });
+            simplify::run(function, module, context);
+        }
     }
 }
 
 fn simplify_all(module: &mut Module, known: Known) {
     let (context, components) = context(module, known);
-    let mut changed = EntitySet::new();
+    let (funcs, mut changed) = (typed(module, components.iter().flatten()), EntitySet::new());
     changed.extend(module.funcs.keys());
     while !changed.is_empty() {
-        for &func in components.iter().flatten().filter(|&&func| changed.contains(func)) {
+        for &func in funcs.iter().filter(|&&func| changed.contains(func)) {
             module.edit(func, |function, module| simplify::run(function, module, &context));
             update_effects(module, &context, func);
         }

@@ -10,8 +10,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use pydm_wasm_runtime::abi::variant::{SMALL_MAX, SMALL_MIN};
 use rustc_hash::FxHashMap;
 
-use super::calls::{self, CallGraph};
-use super::words;
+use super::{calls, words};
 use crate::ir::cfg::{Cfg, Dominators};
 use crate::ir::{Attr, BlockId, Const, FuncId, Function, Heap, Inst, Kinds, Module, Op, Term, Type, Value};
 
@@ -25,6 +24,7 @@ const COUNTER_STEP: i128 = 8;
 const MAX_CYCLE: usize = 8;
 /// Each use of a value looks at all the branches on it, so only this many count.
 const MAX_FACTS: usize = 128;
+const MAX_ITEMS: usize = 64;
 const LENGTH: Range = Range { low: 0, high: u32::MAX as i128 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -166,6 +166,7 @@ struct Analysis<'a> {
     ranges: SecondaryMap<Value, Range>,
     /// What a cast is a cast of.
     originals: FxHashMap<Value, Value>,
+    definitions: FxHashMap<Value, &'a Inst>,
 }
 
 fn facts_of(test: &Inst, holds: bool) -> Vec<(Value, Fact)> {
@@ -187,16 +188,21 @@ fn facts_of(test: &Inst, holds: bool) -> Vec<(Value, Fact)> {
 impl<'a> Analysis<'a> {
     fn new(function: &'a Function, heap: &'a Heap, params: &[Range], results: &SecondaryMap<FuncId, Range>) -> Self {
         let cfg = Cfg::new(function);
-        let tests: FxHashMap<Value, &Inst> =
+        let definitions: FxHashMap<Value, &Inst> =
             function.insts().filter_map(|inst| Some((*inst.results.first()?, inst))).collect();
-        let originals =
-            tests.iter().filter(|found| found.1.op == Op::Cast).map(|(&cast, inst)| (cast, inst.args[0])).collect();
+        let originals = definitions
+            .iter()
+            .filter(|found| found.1.op == Op::Cast)
+            .map(|(&cast, inst)| (cast, inst.args[0]))
+            .collect();
         let (dominators, ranges) = (cfg.dominators(), SecondaryMap::with_default(Range::EMPTY));
-        let mut analysis = Self { function, heap, dominators, facts: FxHashMap::default(), ranges, originals };
+        let mut analysis =
+            Self { function, heap, dominators, facts: FxHashMap::default(), ranges, originals, definitions };
         for block in function.blocks.values() {
             let Term::Branch(condition, targets) = &block.term else { continue };
             for (target, holds) in targets.iter().zip([true, false]).filter(|side| cfg.preds[side.0.block].len() == 1) {
-                for (value, fact) in tests.get(condition).map(|test| facts_of(test, holds)).unwrap_or_default() {
+                let test = analysis.definitions.get(condition);
+                for (value, fact) in test.map(|test| facts_of(test, holds)).unwrap_or_default() {
                     let facts = analysis.facts.entry(analysis.original(value)).or_default();
                     facts.extend((facts.len() < MAX_FACTS).then_some((target.block, fact)));
                 }
@@ -244,6 +250,17 @@ impl<'a> Analysis<'a> {
         })
     }
 
+    /// All that a value can be, if it comes from a constant tuple, as a step in a table of directions does.
+    fn constants(&self, value: Value) -> Option<Vec<Const>> {
+        let inst = self.definitions.get(&self.original(value))?;
+        if inst.op != Op::TupleGet {
+            return inst.constant().map(|constant| vec![constant]);
+        }
+        let tuples = self.constants(inst.args[0])?;
+        let items = tuples.into_iter().flat_map(|tuple| self.heap.items(tuple)).copied().take(MAX_ITEMS + 1);
+        Some(items.collect()).filter(|items: &Vec<Const>| (1..=MAX_ITEMS).contains(&items.len()))
+    }
+
     fn of_inst(&self, inst: &Inst, block: BlockId, results: &SecondaryMap<FuncId, Range>) -> Range {
         match (inst.op, &inst.args[..]) {
             (Op::Constant, _) => match inst.constant() {
@@ -255,6 +272,11 @@ impl<'a> Analysis<'a> {
             (Op::Cast, &[value]) if self.function.values[value].is_python() => self.at(value, block),
             (Op::Call, _) => inst.func().map_or(Range::ALL, |callee| results[callee]),
             (Op::ListLen | Op::TupleLen | Op::TextLen | Op::DictLen | Op::DictUsed, _) => LENGTH,
+            (Op::TupleGet, _) => self.constants(inst.result()).map_or(Range::ALL, |items| {
+                let of_item =
+                    |item: &Const| item.as_int().map_or(Range::ALL, |item| Range::new(item.into(), item.into()));
+                items.iter().map(of_item).fold(Range::EMPTY, Range::join)
+            }),
             (Op::TextAt, _) => Range::new(0, char::MAX as i128),
             (Op::IntFromBits, _) => Range::new(0, u64::MAX.into()),
             (Op::RegisterGet, _) => Range::new(i32::MIN.into(), i32::MAX.into()),
@@ -400,7 +422,7 @@ fn pass_arguments(analysis: &Analysis, params: &mut SecondaryMap<FuncId, Vec<Ran
 }
 
 pub fn run(module: &mut Module) {
-    let mut graph = CallGraph::new(module);
+    let mut graph = calls::graph(module);
     let mut is_open: EntitySet<FuncId> = calls::escaping(module);
     is_open.extend(module.funcs.iter().filter(|found| found.1.traits.generator).map(|found| found.0));
     is_open.extend(graph.components.iter().filter(|cycle| cycle.len() > MAX_CYCLE).flatten().copied());

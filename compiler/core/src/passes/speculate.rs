@@ -16,12 +16,11 @@
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::smallvec;
 
 use super::blocks;
 use crate::ir::cfg::{self, Cfg};
 use crate::ir::{
-    Attr, Block, BlockId, Const, Effects, Function, Inst, Kinds, Loc, Module, Op, Slot, Target, Term, Type, Value, ssa,
+    Attr, BlockId, Const, Effects, Function, Inst, Kinds, Loc, Module, Op, Slot, Target, Term, Type, Value, ssa,
 };
 
 const MAX_LOOP: usize = 400;
@@ -104,22 +103,6 @@ fn speculated(function: &Function, blocks: &[BlockId]) -> Set<Value> {
     values
 }
 
-/// Moves a block's instructions from `index` on, and its end, to a new block.
-fn split(function: &mut Function, id: BlockId, index: usize) -> BlockId {
-    let next = function.blocks.next_key();
-    let block = &mut function.blocks[id];
-    let term = std::mem::replace(&mut block.term, Term::Jump(next.into()));
-    let rest = Block { params: smallvec![], insts: block.insts.split_off(index), term, ..*block };
-    function.blocks.push(rest)
-}
-
-/// Ends a block after an instruction, and gives the block that follows, which has no other predecessor.
-fn split_after(function: &mut Function, id: BlockId, index: usize) -> BlockId {
-    let block = &function.blocks[id];
-    let is_guarded = index + 1 == block.insts.len() && matches!(block.term, Term::Try(_));
-    if is_guarded { cfg::split_edge(function, id, 0) } else { split(function, id, index + 1) }
-}
-
 /// Why a piece of the loop ends where it does.
 #[derive(Clone, Copy, Default)]
 struct Piece {
@@ -137,20 +120,20 @@ fn cut(function: &mut Function, module: &Module, blocks: &[BlockId], small: &Set
         let (mut id, mut index, mut piece) = (first, 0, Piece::default());
         if first != blocks[0] && !function.blocks[id].params.is_empty() {
             pieces.push((id, piece));
-            id = split(function, id, 0);
+            id = cfg::split(function, id, 0);
         }
         while let Some(inst) = function.blocks[id].insts.get(index) {
             if may_overflow(function, inst) {
                 pieces.push((id, piece));
                 (id, index, piece) =
-                    (split(function, id, index), 1, Piece { starts_checked: true, ..Piece::default() });
+                    (cfg::split(function, id, index), 1, Piece { starts_checked: true, ..Piece::default() });
                 continue;
             }
             piece.has_effect = inst.op == Op::Poll || module.effects(inst).has(Effects::WRITES);
             piece.loads = inst.results.first().copied().filter(|result| small.contains(result));
             if piece.has_effect || piece.loads.is_some() {
                 pieces.push((id, piece));
-                (id, index, piece) = (split_after(function, id, index), 0, Piece::default());
+                (id, index, piece) = (cfg::split_after(function, id, index), 0, Piece::default());
             } else {
                 index += 1;
             }

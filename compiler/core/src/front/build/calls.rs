@@ -120,6 +120,10 @@ impl<'a> Builder<'a, '_> {
 
     /// A dict of a call's keyword arguments, or `None` if it has none.
     pub(super) fn keyword_dict(&mut self, keywords: &'a [ast::Keyword], callee: Value) -> Value {
+        if let [ast::Keyword { arg: None, value, .. }] = keywords {
+            let mapping = self.expression(value);
+            return self.library("spread_keywords", &[mapping, callee]);
+        }
         let mut all = None;
         for group in keywords.chunk_by(|a, b| a.arg.is_some() && b.arg.is_some()) {
             let items =

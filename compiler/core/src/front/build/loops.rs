@@ -19,8 +19,9 @@ impl<'a> Builder<'a, '_> {
 
     fn loop_body(&mut self, head: BlockId, done: BlockId, release: Option<Value>, body: &'a [Stmt], other: &'a [Stmt]) {
         let end = self.new_block();
-        // A handler slows the loop, so there is one only if closing a generator can be seen.
-        let closing = release.filter(|_| self.scopes.generators_clean_up).map(|iterator| (self.new_block(), iterator));
+        // Closing a generator slows its loop, so that is done only if it can be seen.
+        let release = release.filter(|_| self.scopes.generators_clean_up);
+        let closing = release.map(|iterator| (self.new_block(), iterator));
         let handler = closing.map(|closing| closing.0).or(self.frame.handler);
         self.region(Exit::Loop { head, end, release }, handler, |this| this.block(body));
         self.jump(head);
