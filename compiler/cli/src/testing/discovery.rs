@@ -145,7 +145,8 @@ impl Search<'_> {
         let has_ending =
             |endings: &[&str]| path.extension().is_some_and(|found| endings.iter().any(|&one| found == one));
         let is_named = selector.is_some();
-        let is_text = fits_any(&self.text_patterns, path) || (is_named && has_ending(&["txt", "rst", "md"]));
+        let fits_glob = fits_any(&self.text_patterns, path) && !has_ending(&["py"]);
+        let is_text = fits_glob || (is_named && has_ending(&["txt", "rst", "md"]));
         let is_python = !is_text && (is_named || has_ending(&["py"]));
         let has_functions = is_python && (is_named || fits_any(&self.settings.list("python_files"), path));
         let has_examples = || fs::read(path).is_ok_and(|bytes| bytes.windows(3).any(|window| window == b">>>"));

@@ -44,7 +44,8 @@ class Sink:
 class Stream:
     encoding = "utf-8"
     errors = "strict"
-    closed = False
+    closed = line_buffering = False
+    write_through = True
 
     def __init__(self) -> None:
         self.buffer = Sink()
@@ -67,6 +68,9 @@ class Stream:
 
     def writable(self) -> bool:
         return True
+
+    def reconfigure(self, **settings: Any) -> None:
+        """What is captured is always read back as it was written."""
 
     def fileno(self) -> int:
         raise io.UnsupportedOperation("fileno")

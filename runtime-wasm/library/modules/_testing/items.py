@@ -11,6 +11,8 @@ from .outcomes import Failed, Skipped, XFailed
 from .parameters import CallSpec
 
 strict_by_default = False
+evaluate: Any = None
+"""Gives the value of a condition in a string, if the file seems to have one."""
 
 
 class Group:
@@ -76,8 +78,8 @@ class Item:
 
     def check_marks(self) -> None:
         for mark in self.iter_markers("skipif"):
-            if holds(mark):
-                raise Skipped(mark.kwargs.get("reason", ""))
+            if holds(mark, self.module):
+                raise Skipped(mark.kwargs["reason"] if "reason" in mark.kwargs else default_reason(mark))
         for mark in self.iter_markers("skip"):
             raise Skipped(mark.args[0] if mark.args else mark.kwargs.get("reason", "unconditional skip"))
         expected = self.expected_failure()
@@ -86,7 +88,7 @@ class Item:
 
     def expected_failure(self) -> Mark | None:
         for mark in self.iter_markers("xfail"):
-            if holds(mark):
+            if holds(mark, self.module):
                 return mark
         return None
 
@@ -115,19 +117,25 @@ class Item:
         self.funcargs = {}
 
 
-def holds(mark: Mark) -> bool:
+def default_reason(mark: Mark) -> str:
+    return "condition: " + mark.args[0] if mark.args and is_instance(mark.args[0], str) else ""
+
+
+def holds(mark: Mark, module: Any) -> bool:
     """Whether the condition of a `skipif` or `xfail` is met."""
     if "condition" in mark.kwargs:
-        return is_met(mark, mark.kwargs["condition"])
+        return is_met(mark, mark.kwargs["condition"], module)
     for condition in mark.args:
-        if is_met(mark, condition):
+        if is_met(mark, condition, module):
             return True
     return len(mark.args) == 0
 
 
-def is_met(mark: Mark, condition: Any) -> bool:
+def is_met(mark: Mark, condition: Any, module: Any) -> bool:
     if is_instance(condition, str):
-        raise Failed(f"a condition of {mark.name} that is a string needs `eval`, which is not supported", False)
+        if evaluate is None:
+            raise Failed(f"a condition of {mark.name} that is a string must be a literal", False)
+        return bool(evaluate(condition, module))
     if "reason" not in mark.kwargs:
         raise Failed(
             f"Error evaluating '{mark.name}': you need to specify reason=STRING when using booleans as conditions.",

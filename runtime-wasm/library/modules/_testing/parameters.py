@@ -9,6 +9,8 @@ from .marks import Mark, ParameterSet
 from .outcomes import Failed
 
 HEX = "0123456789abcdef"
+LONGEST_ID = 100
+"""A longer str or bytes is named by its parameter."""
 
 
 class CallSpec:
@@ -84,7 +86,8 @@ def case_id(names: list[str], case: ParameterSet, index: int, ids: Any) -> str:
         value = case.values[place]
         made = ids(value) if callable(ids) else None
         part = None if made is None else id_of(made)
-        if part is None:
+        is_long = (is_instance(value, str) or is_instance(value, bytes)) and len(value) > LONGEST_ID
+        if part is None and not is_long:
             part = id_of(value)
         parts.append(f"{names[place]}{index}" if part is None else part)
     return "-".join(parts)

@@ -116,7 +116,8 @@ def report_exception(item: Item, phase: str, error: BaseException) -> None:
         process_exit(0)
     try:
         expected = item.expected_failure()
-    except Failed:
+    except Failed, Exception:
+        # A faulty condition has already failed the set-up.
         expected = None
     if expected is not None:
         classes = expected.kwargs.get("raises")

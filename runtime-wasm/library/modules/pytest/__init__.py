@@ -27,6 +27,7 @@ __version__ = "9.0.0"
 version_tuple = (9, 0, 0)
 
 Function = Item
+yield_fixture = fixture
 mark = MarkGenerator()
 skip = outcomes.Skip()
 fail = outcomes.Fail()

@@ -7,7 +7,7 @@ from pydmrtl.intrinsics import has_type, is_instance
 
 from ._assertions import Assertions
 from .result import TestResult
-from .util import strclass
+from .util import safe_repr, strclass  # noqa: F401
 
 _NO_MESSAGE: Any = object()
 

@@ -114,6 +114,21 @@ def test_skipif():
     raise AssertionError
 
 
+@pytest.mark.skipif("not events is None and (2,) < sys.version_info[:1] < (4,) or undefined")
+def test_skipif_in_text():
+    assert False
+
+
+@pytest.mark.xfail("'x' not in 'xy' or not hasattr(os, 'sep')")
+def test_xfail_in_text():
+    assert False
+
+
+@pytest.mark.parametrize("text", ["a" * 100, "b" * 101])
+def test_long_ids(text):
+    pass
+
+
 @pytest.mark.skipif(False, reason="never")
 @pytest.mark.unknown
 def test_not_skipped():

@@ -71,6 +71,12 @@ fn may_match_pattern(text: &str) -> bool {
     })
 }
 
+/// Whether the file gives a mark its condition as a string.
+fn has_text_condition(text: &str) -> bool {
+    let is_text = |arguments: &str| arguments.trim_start().starts_with(['"', '\'']);
+    ["skipif(", "mark.xfail("].iter().any(|mark| text.split(*mark).skip(1).any(is_text))
+}
+
 /// Whose doctests a program can run.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Doctests {
@@ -141,6 +147,9 @@ impl Needs {
         let mut imports: Vec<String> = parts.map(|part| part.2.into()).collect();
         if uses_pytest && may_match_pattern(&parsed.file.text) {
             imports.push("_testing.matching".into());
+        }
+        if uses_pytest && has_text_condition(&parsed.file.text) {
+            imports.push("_testing.conditions".into());
         }
         if !tests.explained.is_empty() && uses_unittest && mentions(&parsed.file, &CASE_WORDS) {
             imports.push("_testing.cases".into());

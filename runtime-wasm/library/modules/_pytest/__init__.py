@@ -1,0 +1,1 @@
+"""The places from which suites import the classes of pytest, mostly to annotate their fixtures."""

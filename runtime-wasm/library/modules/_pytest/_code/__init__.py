@@ -1,0 +1,1 @@
+from _testing.raising import ExceptionInfo  # noqa: F401

@@ -1,0 +1,1 @@
+from _testing.capturing import CaptureFixture, CaptureResult  # noqa: F401

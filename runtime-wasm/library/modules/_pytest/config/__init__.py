@@ -1,0 +1,1 @@
+from _testing.hooks import Config  # noqa: F401

@@ -1,0 +1,3 @@
+from _testing.fixtures import FixtureLookupError, FixtureRequest, fixture  # noqa: F401
+
+SubRequest = FixtureRequest

@@ -1,0 +1,1 @@
+from _testing.logs import LogCaptureFixture, LogCaptureHandler  # noqa: F401

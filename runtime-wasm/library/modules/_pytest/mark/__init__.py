@@ -1,0 +1,1 @@
+from _testing.marks import Mark, MarkDecorator, MarkGenerator, ParameterSet, param  # noqa: F401

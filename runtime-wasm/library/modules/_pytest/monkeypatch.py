@@ -1,0 +1,1 @@
+from _testing.patching import MonkeyPatch  # noqa: F401

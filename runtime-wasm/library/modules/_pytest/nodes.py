@@ -1,0 +1,1 @@
+from _testing.items import Item  # noqa: F401

@@ -1,0 +1,1 @@
+from _testing.outcomes import Exit, Failed, OutcomeException, Skipped, XFailed  # noqa: F401

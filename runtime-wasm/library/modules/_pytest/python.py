@@ -1,0 +1,1 @@
+from _testing.parameters import Metafunc  # noqa: F401

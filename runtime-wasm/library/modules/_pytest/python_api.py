@@ -1,0 +1,1 @@
+from _testing.approximate import ApproxBase, approx  # noqa: F401

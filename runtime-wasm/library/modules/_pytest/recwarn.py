@@ -1,0 +1,1 @@
+from _testing.warned import WarningsChecker, WarningsRecorder  # noqa: F401

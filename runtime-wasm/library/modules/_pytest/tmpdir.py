@@ -1,0 +1,1 @@
+from _testing.temporary import TempPathFactory  # noqa: F401
