@@ -8,6 +8,7 @@ AsyncIterable = _abc.AsyncIterable
 AsyncIterator = _abc.AsyncIterator
 Awaitable = _abc.Awaitable
 Buffer = _abc.Buffer
+ByteString = _abc.ByteString
 Callable = _abc.Callable
 Collection = _abc.Collection
 Container = _abc.Container

@@ -118,6 +118,9 @@ class _SpecialForm(Hint):
     def __subclasscheck__(self, subclass: Any) -> bool:
         type_error(f"{self!r} cannot be used with issubclass()")
 
+    def __reduce__(self) -> str:
+        return self._name
+
 
 def of_one_type(form: Any, item: Any) -> Any:
     return _GenericAlias(form, (checked_hint(item, "typing." + form._name + " accepts only single type."),))
@@ -204,6 +207,9 @@ class _Variable(Hint):
         if self.__infer_variance__:
             return self.__name__
         return ("+" if self.__covariant__ else "-" if self.__contravariant__ else "~") + self.__name__
+
+    def __reduce__(self) -> str:
+        return self.__name__
 
 
 class TypeVar(_Variable):

@@ -9,6 +9,7 @@ from pydmrtl.errors import type_error, type_name
 from pydmrtl.functions import Code, Method
 from pydmrtl.generics import GenericAlias, Union
 from pydmrtl.intrinsics import UNBOUND, has_type, is_function, is_instance, type_lookup, type_of
+from pydmrtl.module_table import variable_of_module
 
 __all__ = ["Error", "copy", "deepcopy", "replace"]
 
@@ -47,6 +48,12 @@ def _is_plain(x: Any) -> bool:
     )
 
 
+def _registered(x: Any) -> Any:
+    """The function that `copyreg.pickle` was given for its class. Asking does not link `copyreg`."""
+    table = variable_of_module("copyreg", "dispatch_table")
+    return None if table is UNBOUND else table.get(type_of(x))
+
+
 def _same(value: Any) -> Any:
     return value
 
@@ -61,7 +68,7 @@ def copy(x: Any) -> Any:
         return Method(x.__func__, x.__self__)
     if type_lookup(type_of(x), "__copy__") is not UNBOUND:
         return type_of(x).__copy__(x)
-    if _is_plain(x):
+    if _is_plain(x) and _registered(x) is None:
         return copy_slots(x, object.__new__(type_of(x)), _same)
     return _rebuild(x, None, _same)
 
@@ -113,7 +120,7 @@ def _deep_copy(x: Any, memo: Any) -> Any:
     hook = get_attr_or_unbound(x, "__deepcopy__")
     if hook is not UNBOUND and hook is not None:
         return hook(memo)
-    if _is_plain(x):
+    if _is_plain(x) and _registered(x) is None:
         made = memo[id(x)] = object.__new__(type_of(x))
         return copy_slots(x, made, lambda part: deepcopy(part, memo))
     return _rebuild(x, memo, lambda part: deepcopy(part, memo))
@@ -123,7 +130,8 @@ def _rebuild(x: Any, memo: Any, convert: Any) -> Any:
     if is_native_class(type_of(x)) and type_lookup(type_of(x), "_duplicate") is not UNBOUND:
         # The library's own values skip the reduction, whose calls inference cannot follow.
         return x._duplicate(convert)
-    reduction = x.__reduce_ex__(4)
+    reduce = _registered(x)
+    reduction = x.__reduce_ex__(4) if reduce is None else reduce(x)
     if is_instance(reduction, str):
         return x
     parts: Any = (*reduction, None, None, None)

@@ -14,18 +14,19 @@ from pydmrtl.intrinsics import has_type, is_instance, type_of
 
 __all__ = [
     "AbstractSet", "Annotated", "Any", "AnyStr", "AsyncContextManager", "AsyncGenerator", "AsyncIterable",
-    "AsyncIterator", "Awaitable", "BinaryIO", "Callable", "ChainMap", "ClassVar", "Collection", "Concatenate",
-    "Container", "ContextManager", "Coroutine", "Counter", "DefaultDict", "Deque", "Dict", "Final", "ForwardRef",
-    "FrozenSet", "Generator", "Generic", "Hashable", "IO", "ItemsView", "Iterable", "Iterator", "KeysView", "List",
-    "Literal", "LiteralString", "Mapping", "MappingView", "Match", "MutableMapping", "MutableSequence", "MutableSet",
-    "NamedTuple", "Never", "NewType", "NoDefault", "NoReturn", "NotRequired", "Optional", "OrderedDict", "ParamSpec",
-    "ParamSpecArgs", "ParamSpecKwargs", "Pattern", "Protocol", "ReadOnly", "Required", "Reversible", "Self", "Sequence",
-    "Set", "Sized", "SupportsAbs", "SupportsBytes", "SupportsComplex", "SupportsFloat", "SupportsIndex", "SupportsInt",
-    "SupportsRound", "TYPE_CHECKING", "Text", "TextIO", "Tuple", "Type", "TypeAlias", "TypeAliasType", "TypeGuard",
-    "TypeIs", "TypeVar", "TypeVarTuple", "TypedDict", "Union", "Unpack", "ValuesView", "assert_never", "assert_type",
-    "cast", "clear_overloads", "dataclass_transform", "evaluate_forward_ref", "final", "get_args", "get_origin",
-    "get_overloads", "get_protocol_members", "get_type_hints", "is_protocol", "is_typeddict", "no_type_check",
-    "no_type_check_decorator", "overload", "override", "reveal_type", "runtime_checkable",
+    "AsyncIterator", "Awaitable", "BinaryIO", "ByteString", "Callable", "ChainMap", "ClassVar", "Collection",
+    "Concatenate", "Container", "ContextManager", "Coroutine", "Counter", "DefaultDict", "Deque", "Dict", "Final",
+    "ForwardRef", "FrozenSet", "Generator", "Generic", "Hashable", "IO", "ItemsView", "Iterable", "Iterator",
+    "KeysView", "List", "Literal", "LiteralString", "Mapping", "MappingView", "Match", "MutableMapping",
+    "MutableSequence", "MutableSet", "NamedTuple", "Never", "NewType", "NoDefault", "NoReturn", "NotRequired",
+    "Optional", "OrderedDict", "ParamSpec", "ParamSpecArgs", "ParamSpecKwargs", "Pattern", "Protocol", "ReadOnly",
+    "Required", "Reversible", "Self", "Sequence", "Set", "Sized", "SupportsAbs", "SupportsBytes", "SupportsComplex",
+    "SupportsFloat", "SupportsIndex", "SupportsInt", "SupportsRound", "TYPE_CHECKING", "Text", "TextIO", "Tuple",
+    "Type", "TypeAlias", "TypeAliasType", "TypeGuard", "TypeIs", "TypeVar", "TypeVarTuple", "TypedDict", "Union",
+    "Unpack", "ValuesView", "assert_never", "assert_type", "cast", "clear_overloads", "dataclass_transform",
+    "evaluate_forward_ref", "final", "get_args", "get_origin", "get_overloads", "get_protocol_members",
+    "get_type_hints", "is_protocol", "is_typeddict", "no_type_check", "no_type_check_decorator", "overload", "override",
+    "reveal_type", "runtime_checkable",
 ]  # fmt: skip
 
 TYPE_CHECKING = False
@@ -103,6 +104,9 @@ class _SpecialGenericAlias(_typing.Hint):
 
     def __subclasscheck__(self, subclass: _Any) -> bool:
         return issubclass(subclass._find() if has_type(subclass, _SpecialGenericAlias) else subclass, self._find())
+
+    def __reduce__(self) -> str:
+        return self._name
 
 
 def _callable_hints(item: _Any) -> tuple[_Any, ...]:
@@ -482,6 +486,7 @@ MutableMapping = _SpecialGenericAlias("MutableMapping", 2, lambda: _abc("Mutable
 MutableSequence = _SpecialGenericAlias("MutableSequence", 1, lambda: _abc("MutableSequence"))
 MutableSet = _SpecialGenericAlias("MutableSet", 1, lambda: _abc("MutableSet"))
 Reversible = _SpecialGenericAlias("Reversible", 1, lambda: _abc("Reversible"))
+ByteString = _SpecialGenericAlias("ByteString", 0, lambda: _abc("ByteString"))
 Sequence = _SpecialGenericAlias("Sequence", 1, lambda: _abc("Sequence"))
 Sized = _SpecialGenericAlias("Sized", 0, lambda: _abc("Sized"))
 ValuesView = _SpecialGenericAlias("ValuesView", 1, lambda: _abc("ValuesView"))

@@ -532,3 +532,6 @@ class BytesIterator(BuiltinIterator):
 
     def __length_hint__(self) -> Small:
         return text_len(self._text) - self._position
+
+    def __reduce__(self) -> Any:
+        return iter, (self._text[self._position :],)

@@ -86,7 +86,9 @@ class Code:
 
     @getter
     def co_freevars(self) -> Any:
-        not_implemented("co_freevars is not supported")
+        if self._code_flags & CAPTURES_CELLS:
+            not_implemented("co_freevars is not supported for a closure")
+        return ()
 
     @getter
     def co_code(self) -> Any:
@@ -399,3 +401,6 @@ class Method:
     @getter
     def __doc__(self) -> Any:
         return self._method_function.__doc__
+
+    def __reduce__(self) -> Any:
+        return getattr, (self._method_receiver, self._method_function.__name__)

@@ -24,7 +24,7 @@ from .intrinsics import (
     type_lookup,
     type_of,
 )
-from .ints import to_index
+from .ints import to_index, to_small
 from .iteration import BuiltinIterator, get_iter, iter_next
 from .markers import Small, builtin, inline, outline
 from .operators import length_of, same_or_equal
@@ -56,6 +56,9 @@ class Enumerate(BuiltinIterator):
         self._next_number = int_add(number, 1)
         return number, item
 
+    def __reduce__(self) -> Any:
+        return type_of(self), (self._upstream, self._next_number)
+
 
 @builtin("zip")
 class Zip(BuiltinIterator):
@@ -78,6 +81,12 @@ class Zip(BuiltinIterator):
         if first is None:
             return UNBOUND
         return next_row("zip", first, self._column_2, self._column_3, self._more_columns, self._is_strict)
+
+    def __reduce__(self) -> Any:
+        return type_of(self), every_column(self), self._is_strict
+
+    def __setstate__(self, strict: Any, /) -> None:
+        self._is_strict = flag_of(strict)
 
 
 @builtin("map")
@@ -126,6 +135,12 @@ class Map(BuiltinIterator):
             # Programs rely on this in `map(next, iterators)`.
             return UNBOUND
 
+    def __reduce__(self) -> Any:
+        return type_of(self), (self._transform, *every_column(self)), self._is_strict
+
+    def __setstate__(self, strict: Any, /) -> None:
+        self._is_strict = flag_of(strict)
+
 
 @builtin("filter")
 class Filter(BuiltinIterator):
@@ -149,6 +164,9 @@ class Filter(BuiltinIterator):
                     return item
         except StopIteration:
             return UNBOUND
+
+    def __reduce__(self) -> Any:
+        return type_of(self), (self._predicate, self._upstream)
 
 
 @builtin("reversed")
@@ -187,6 +205,12 @@ class Reversed(BuiltinIterator):
     def __length_hint__(self) -> int:
         return int_add(self._cursor, 1) if int_lt(self._cursor, length_of(self._walked)) else 0
 
+    def __reduce__(self) -> Any:
+        return type_of(self), (self._walked,), self._cursor
+
+    def __setstate__(self, index: Any, /) -> None:
+        self._cursor = to_small(min(max(index, -1), length_of(self._walked) - 1))
+
 
 @inline
 def column_of(iterable: Any) -> Any:
@@ -201,6 +225,11 @@ def columns_of(iterables: tuple[Any, ...]) -> Any:
     for iterable in iterables:
         list_append(iterators, get_iter(iterable))
     return iterators
+
+
+def every_column(rows: Any) -> tuple[Any, ...]:
+    first = [column for column in (rows._column_1, rows._column_2, rows._column_3) if column is not None]
+    return tuple_from_list(first + (rows._more_columns or []))
 
 
 @inline

@@ -21,6 +21,7 @@ from .intrinsics import (
     list_truncate,
     object_new,
 )
+from .ints import to_small
 from .iteration import BuiltinIterator
 from .iterators import count_in_iterable, is_iterable
 from .markers import Small, builtin, fresh, inline, keyed
@@ -257,6 +258,14 @@ class ListIterator(BuiltinIterator):
     def __length_hint__(self) -> int:
         return count_steps(self._cursor, list_len(self._walked), 1)
 
+    def __reduce__(self) -> Any:
+        if int_lt(self._cursor, BEYOND_ANY_LENGTH):
+            return iter, (self._walked,), self._cursor
+        return iter, ([],)
+
+    def __setstate__(self, index: Any, /) -> None:
+        self._cursor = to_small(min(max(index, 0), list_len(self._walked)))
+
 
 @builtin("list_reverseiterator", public=False, final=True)
 class ListReverseIterator(BuiltinIterator):
@@ -275,6 +284,12 @@ class ListReverseIterator(BuiltinIterator):
 
     def __length_hint__(self) -> int:
         return int_add(self._cursor, 1) if int_lt(self._cursor, list_len(self._walked)) else 0
+
+    def __reduce__(self) -> Any:
+        return reversed, (self._walked,), self._cursor
+
+    def __setstate__(self, index: Any, /) -> None:
+        self._cursor = to_small(min(max(index, -1), list_len(self._walked) - 1))
 
 
 @inline

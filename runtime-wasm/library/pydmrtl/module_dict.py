@@ -45,6 +45,9 @@ class ModuleDict:
     def __or__(self, other: Any, /) -> Any:
         return self.copy() | other
 
+    def __ror__(self, other: Any, /) -> Any:
+        return other | self.copy()
+
     def __repr__(self) -> str:
         return repr(self.copy())
 

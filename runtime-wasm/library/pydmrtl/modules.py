@@ -95,11 +95,11 @@ def module_variable(module: Any, name: str) -> Any:
 
 def bind_spec(module: Any) -> None:
     """Runs first in each of the program's modules, if any of them spells `__spec__` or `__loader__`."""
-    from importlib.machinery import ModuleSpec
+    from importlib import machinery
 
     spec = None
     if module._module_name != "__main__":
-        spec = ModuleSpec(module._module_name, None, origin=module_variable(module, "__file__"))
+        spec = machinery.ModuleSpec(module._module_name, None, origin=module_variable(module, "__file__"))
         spec.has_location = True
         path = module_variable(module, "__path__")
         if path is not UNBOUND:

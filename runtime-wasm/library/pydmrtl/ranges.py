@@ -159,6 +159,9 @@ class RangeIterator(BuiltinIterator):
     def __length_hint__(self) -> int:
         return count_steps(self._upcoming, self._boundary, self._increment)
 
+    def __reduce__(self) -> Any:
+        return iter, (range(self._upcoming, self._boundary, self._increment),)
+
 
 @inline
 def range_length(numbers: Any) -> int:

@@ -387,6 +387,12 @@ class SetIterator(BuiltinIterator):
     def __length_hint__(self) -> int:
         return self._unvisited if int_eq(set_len(self._walked), self._expected_size) else 0
 
+    def __reduce__(self: Any) -> Any:
+        cursor, unvisited = self._cursor, self._unvisited
+        rest = list(self)
+        self._cursor, self._unvisited = cursor, unvisited
+        return iter, (rest,)
+
 
 @inline
 def walk_set(members: Any) -> Any:

@@ -664,3 +664,6 @@ class StrIterator(BuiltinIterator):
 
     def __length_hint__(self) -> Small:
         return text_len(self._text) - self._position
+
+    def __reduce__(self) -> Any:
+        return iter, (self._text[self._position :],)

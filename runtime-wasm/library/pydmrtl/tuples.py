@@ -208,6 +208,9 @@ class TupleIterator(BuiltinIterator):
     def __length_hint__(self) -> int:
         return int_sub(tuple_len(self._walked), self._cursor)
 
+    def __reduce__(self) -> Any:
+        return iter, (self._walked[self._cursor :],)
+
 
 @inline
 def as_tuple(value: Any) -> Any:

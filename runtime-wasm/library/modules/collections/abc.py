@@ -12,14 +12,22 @@ _MUTABLE_SEQUENCES = ("builtins.list", "builtins.bytearray", "collections.deque"
 _SEQUENCES = _MUTABLE_SEQUENCES + (
     "builtins.tuple", "builtins.str", "builtins.bytes", "builtins.range", "builtins.memoryview",
 )  # fmt: skip
-_MUTABLE_MAPPINGS = ("builtins.dict", "builtins.module_dict", "collections.ChainMap")
+_MUTABLE_MAPPINGS = ("builtins.dict", "builtins.module_dict", "builtins.module_table", "collections.ChainMap")
 _KEYS = ("builtins.dict_keys", "collections.abc.KeysView")
 _ITEMS = ("builtins.dict_items", "collections.abc.ItemsView")
 _VALUES = ("builtins.dict_values", "collections.abc.ValuesView")
+_SEARCHED_BY_ITERATING = ("builtins.dict_values", "builtins.memoryview")
 
 
-def _defines(*methods: str) -> Any:
-    """A `__subclasshook__` that accepts any class with these methods."""
+def _descends(cls: Any, names: tuple[str, ...]) -> bool:
+    for base in cls.__mro__:
+        if f"{base.__module__}.{base.__name__}" in names:
+            return True
+    return False
+
+
+def _defines(*methods: str, also: Any = None) -> Any:
+    """A `__subclasshook__` that accepts any class with these methods, and `also` some classes that lack them."""
 
     def __subclasshook__(cls: Any, other: Any) -> Any:
         if cls.__dict__.get("__subclasshook__") is not hook:
@@ -27,7 +35,7 @@ def _defines(*methods: str) -> Any:
         for name in methods:
             found = type_lookup(other, name)
             if found is UNBOUND or found is None:
-                return NotImplemented
+                return True if also is not None and _descends(other, also) else NotImplemented
         return True
 
     hook: Any = classmethod(__subclasshook__)
@@ -38,10 +46,8 @@ def _includes(names: tuple[str, ...]) -> Any:
     """A `__subclasshook__` that accepts these classes and their subclasses."""
 
     def __subclasshook__(cls: Any, other: Any) -> Any:
-        if cls.__dict__.get("__subclasshook__") is hook:
-            for base in other.__mro__:
-                if f"{base.__module__}.{base.__name__}" in names:
-                    return True
+        if cls.__dict__.get("__subclasshook__") is hook and _descends(other, names):
+            return True
         return NotImplemented
 
     hook: Any = classmethod(__subclasshook__)
@@ -71,7 +77,7 @@ class Sized(metaclass=ABCMeta):
 
 class Container(metaclass=ABCMeta):
     __slots__ = ()
-    __subclasshook__ = _defines("__contains__")
+    __subclasshook__ = _defines("__contains__", also=_SEARCHED_BY_ITERATING)
     __class_getitem__ = _subscript
 
     @abstractmethod
@@ -81,7 +87,9 @@ class Container(metaclass=ABCMeta):
 
 class Buffer(metaclass=ABCMeta):
     __slots__ = ()
-    __subclasshook__ = _includes(("builtins.bytes", "builtins.bytearray", "builtins.memoryview"))
+    __subclasshook__ = _defines(
+        "__buffer__", also=("builtins.bytes", "builtins.bytearray", "builtins.memoryview", "array.array")
+    )
 
     @abstractmethod
     def __buffer__(self, flags: int, /) -> Any:
@@ -112,7 +120,7 @@ class Iterator(Iterable):
 
 class Reversible(Iterable):
     __slots__ = ()
-    __subclasshook__ = _defines("__reversed__", "__iter__")
+    __subclasshook__ = _defines("__reversed__", "__iter__", also=_SEQUENCES)
 
     @abstractmethod
     def __reversed__(self) -> Any:
@@ -121,7 +129,7 @@ class Reversible(Iterable):
 
 class Collection(Sized, Iterable, Container):
     __slots__ = ()
-    __subclasshook__ = _defines("__len__", "__iter__", "__contains__")
+    __subclasshook__ = _defines("__len__", "__iter__", "__contains__", also=_SEARCHED_BY_ITERATING)
 
 
 class Generator(Iterator):
@@ -334,7 +342,7 @@ class MutableSet(Set):
         for value in self:
             self.discard(value)
             return value
-        raise KeyError
+        raise KeyError from None
 
     def clear(self) -> None:
         _drain(self.pop, KeyError)
@@ -440,7 +448,7 @@ class MutableMapping(Mapping):
             value = self[key]
             del self[key]
             return key, value
-        raise KeyError
+        raise KeyError from None
 
     def clear(self) -> None:
         _drain(self.popitem, KeyError)
@@ -567,6 +575,11 @@ class Sequence(Reversible, Collection):
 
     def count(self, value: Any) -> int:
         return sum(1 for item in self if item is value or item == value)
+
+
+class ByteString(Sequence):
+    __slots__ = ()
+    __subclasshook__ = _includes(("builtins.bytes", "builtins.bytearray"))
 
 
 class MutableSequence(Sequence):

@@ -4,6 +4,7 @@
 # mypy: disable-error-code="attr-defined, arg-type"
 
 import copyreg
+import types
 from typing import Any, NoReturn
 
 from pydmrtl.copying import recreate, recreate_with_keywords
@@ -291,6 +292,8 @@ class _Writer:
         table = getattr(self.owner, "dispatch_table", copyreg.dispatch_table)
         if type(value) in table:
             return table[type(value)](value)
+        if has_type(value, types.GenericAlias) and not value.__unpacked__:
+            return types.GenericAlias, (value.__origin__, value.__args__)
         if has_type(value, set) or has_type(value, frozenset):
             return type(value), (list(value),)
         return value.__qualname__ if is_instance(value, type) else value.__reduce_ex__(self.protocol)
