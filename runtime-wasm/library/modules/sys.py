@@ -30,6 +30,7 @@ stderr = __stderr__ = STANDARD_ERROR
 abiflags = ""
 base_exec_prefix = base_prefix = exec_prefix = prefix = ""
 byteorder = "little"
+builtin_module_names = ("builtins", "sys")
 dont_write_bytecode = True
 executable = ""
 float_repr_style = "short"
@@ -141,6 +142,32 @@ def getprofile() -> None:
 
 def audit(event: str, /, *args: Any) -> None:
     """No hook can be added, so nothing hears of the event."""
+
+
+def getsizeof(object: Any, default: Any = None) -> Any:
+    from _sizes import size_of
+
+    try:
+        return size_of(object)
+    except TypeError:
+        if default is None:
+            raise
+        return default
+
+
+_switch_interval = 0.005
+
+
+def getswitchinterval() -> float:
+    return _switch_interval
+
+
+def setswitchinterval(interval: Any, /) -> None:
+    """With one thread, the setting is only remembered."""
+    global _switch_interval
+    if interval <= 0:
+        raise ValueError("switch interval must be strictly positive")
+    _switch_interval = float(interval)
 
 
 def getrecursionlimit() -> int:

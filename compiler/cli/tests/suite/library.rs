@@ -12,7 +12,7 @@ use crate::harness::{Outcome, Scratch, Verdict, ensure, repository};
 
 const TABLE_HEAD: &str = "| Module | Has | Lacks |\n|---|---|---|\n";
 /// The modules whose top levels cannot run at build time. A program asks these for each name instead.
-const NOT_EVALUATED: &[&str] = &["tomllib"];
+const NOT_EVALUATED: &[&str] = &["tomllib", "zoneinfo"];
 
 pub fn trials() -> Vec<Trial> {
     vec![

@@ -1,6 +1,9 @@
-"""The records of installed distributions. A module carries none, so every search finds nothing."""
+"""The records of installed distributions. A module carries none, but a test finds its own project's version."""
 
 from typing import Any, NoReturn
+
+from pydmrtl.intrinsics import UNBOUND
+from pydmrtl.module_table import linked_module
 
 
 class PackageNotFoundError(ModuleNotFoundError):
@@ -16,7 +19,17 @@ def distribution(distribution_name: str) -> NoReturn:
     raise PackageNotFoundError(distribution_name)
 
 
-version = metadata = requires = files = distribution
+metadata = requires = files = distribution
+
+
+def version(distribution_name: str) -> Any:
+    if linked_module("_testing.session") is not UNBOUND:
+        from _testing.distribution import version_of
+
+        found = version_of(distribution_name)
+        if found is not None:
+            return found
+    raise PackageNotFoundError(distribution_name)
 
 
 class EntryPoints(tuple):  # type: ignore[type-arg]
