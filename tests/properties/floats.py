@@ -11,6 +11,9 @@ for _ in range(ROUNDS):
     show("round", lambda: (round(x, n), round(x, n % 4), round(x, -n)))
     show("whole", lambda: (round(x), int(x), math.floor(x), math.ceil(x), x.as_integer_ratio(), x.is_integer()))
     show("divide", lambda: (x / y, x // y, x % y, divmod(y, x)))
+    show("fixed", lambda: f"{x:9.{n % 4}f} {x:<9.1f} {x:09.2f} {x:*^12.0f} {x:+.2f} {x:z.1f} {'%7.2f' % x}")
+    show("near multiple", lambda: [math.fmod(math.nextafter(y * n, target), y) for target in (0.0, y * n, math.inf)])
+    show("length", lambda: (math.hypot(x, y), math.hypot(x, y, n), math.dist((x, n, 1), (y, 0.5, n))))
     show("parts", lambda: (math.frexp(x), math.modf(x), math.nextafter(x, y), math.ulp(x), math.ldexp(x, n - 12)))
     show("sum", lambda: (sum([x, y, 0.1, -x]), math.fsum([x, y, 0.1, -x])))
     digits = f"{bits(pick((20, 60, 70, 300)))}e{below(720) - 400}"

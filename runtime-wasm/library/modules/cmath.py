@@ -12,10 +12,10 @@ from pydmrtl.primitives.numbers import (
     float_cos,
     float_cosh,
     float_exp,
-    float_hypot,
     float_ldexp,
     float_log,
     float_log1p,
+    float_magnitude,
     float_sin,
     float_sinh,
     float_tan,
@@ -76,9 +76,9 @@ def _sqrt(x: float, y: float) -> complex:
         return complex(0.0, y)
     if abs(x) < _SMALL and abs(y) < _SMALL:
         scaled = float_ldexp(abs(x), 53)
-        major = float_ldexp(float_sqrt(scaled + float_hypot(scaled, float_ldexp(abs(y), 53))), -27)
+        major = float_ldexp(float_sqrt(scaled + float_magnitude(scaled, float_ldexp(abs(y), 53))), -27)
     else:
-        major = 2.0 * float_sqrt(abs(x) / 8.0 + float_hypot(abs(x) / 8.0, abs(y) / 8.0))
+        major = 2.0 * float_sqrt(abs(x) / 8.0 + float_magnitude(abs(x) / 8.0, abs(y) / 8.0))
     minor = abs(y) / (2.0 * major)
     return complex(major, float_copysign(minor, y)) if x >= 0 else complex(minor, float_copysign(major, y))
 
@@ -87,7 +87,7 @@ def _log_of_large(x: float, y: float) -> float:
     """The logarithm of twice the magnitude."""
     if float_is_infinite(x) or float_is_infinite(y):
         return _INFINITY
-    return float_log(float_hypot(x / 2.0, y / 2.0)) + _LN2 * 2.0 if _are_finite(x, y) else _NAN
+    return float_log(float_magnitude(x / 2.0, y / 2.0)) + _LN2 * 2.0 if _are_finite(x, y) else _NAN
 
 
 def _angle(x: float, y: float) -> float:
@@ -103,12 +103,12 @@ def _log(x: float, y: float) -> complex:
     if not _are_finite(x, y):
         real = _log_of_large(x, y)
     elif larger > _LARGE:
-        real = float_log(float_hypot(x / 2.0, y / 2.0)) + _LN2
+        real = float_log(float_magnitude(x / 2.0, y / 2.0)) + _LN2
     elif larger == 0:
         value_error("math domain error")
     elif larger < _SMALL:
-        real = float_log(float_hypot(float_ldexp(x, 53), float_ldexp(y, 53))) - 53 * _LN2
-    elif 0.71 <= (size := float_hypot(x, y)) <= 1.73:
+        real = float_log(float_magnitude(float_ldexp(x, 53), float_ldexp(y, 53))) - 53 * _LN2
+    elif 0.71 <= (size := float_magnitude(x, y)) <= 1.73:
         real = float_log1p((larger - 1) * (larger + 1) + smaller * smaller) / 2.0
     else:
         real = float_log(size)
@@ -134,12 +134,12 @@ def _atanh(x: float, y: float) -> complex:
         return -_atanh(-x, -y)
     height = abs(y)
     if x > _ROOT_OF_LARGE or height > _ROOT_OF_LARGE:
-        half = float_hypot(x / 2.0, y / 2.0)
+        half = float_magnitude(x / 2.0, y / 2.0)
         return complex(x / 4.0 / half / half, float_copysign(_HALF_PI, y))
     if x == 1 and height < _ROOT_OF_SMALL:
         if height == 0:
             value_error("math domain error")
-        real = -float_log(float_sqrt(height) / float_sqrt(float_hypot(height, 2.0)))
+        real = -float_log(float_sqrt(height) / float_sqrt(float_magnitude(height, 2.0)))
         return complex(real, float_copysign(float_atan2(2.0, -height) / 2.0, y))
     real = float_log1p(4.0 * x / ((1 - x) * (1 - x) + height * height)) / 4.0
     return complex(real, -float_atan2(-2.0 * y, (1 - x) * (1 + x) - height * height) / 2.0)
@@ -196,6 +196,9 @@ def sqrt(z: Any, /) -> complex:
 
 def exp(z: Any, /) -> complex:
     x, y = _parts(z)
+    if abs(x) <= _LOG_OF_LARGE and float_is_finite(y):
+        size = 1.0 if x == 0 else float_exp(x)
+        return complex(size * float_cos(y), size * float_sin(y))
     if x == -_INFINITY and not float_is_finite(y):
         return 0j
     _check_angle(x, y)
@@ -300,7 +303,7 @@ def phase(z: Any, /) -> float:
 
 def polar(z: Any, /) -> tuple[float, float]:
     x, y = _parts(z)
-    size = float_hypot(x, y)
+    size = float_magnitude(x, y)
     if float_is_infinite(size) and _are_finite(x, y):
         overflow_error("math range error")
     return size, _angle(x, y)
@@ -340,5 +343,5 @@ def isclose(a: Any, b: Any, *, rel_tol: Any = 1e-09, abs_tol: Any = 0.0) -> bool
         return True
     if not _are_finite(ax, ay) or not _are_finite(bx, by):
         return False
-    gap = float_hypot(ax - bx, ay - by)
-    return gap <= relative * float_hypot(bx, by) or gap <= relative * float_hypot(ax, ay) or gap <= absolute
+    gap = float_magnitude(ax - bx, ay - by)
+    return gap <= relative * float_magnitude(bx, by) or gap <= relative * float_magnitude(ax, ay) or gap <= absolute

@@ -32,7 +32,6 @@ from pydmrtl.intrinsics import (
     has_type,
     int_eq,
     int_le,
-    int_mod,
     is_instance,
     is_small,
     list_append,
@@ -67,6 +66,7 @@ from pydmrtl.primitives.numbers import (
     float_fmod,
     float_gamma,
     float_hypot,
+    float_hypot3,
     float_ldexp,
     float_lgamma,
     float_log,
@@ -83,6 +83,8 @@ from pydmrtl.primitives.numbers import (
     float_tan,
     float_tanh,
     int_bit_length,
+    int_gcd,
+    int_long_mul,
     int_nearest_float,
     int_ratio,
 )
@@ -430,6 +432,9 @@ def ulp(x: Any, /) -> float:
 def hypot(*coordinates: Any) -> float:
     if int_eq(tuple_len(coordinates), 2):
         return float_hypot(to_float(tuple_get(coordinates, 0)), to_float(tuple_get(coordinates, 1)))
+    if int_eq(tuple_len(coordinates), 3):
+        x = to_float(tuple_get(coordinates, 0))
+        return float_hypot3(x, to_float(tuple_get(coordinates, 1)), to_float(tuple_get(coordinates, 2)))
     return float_norm([to_float(coordinate) for coordinate in coordinates])
 
 
@@ -439,9 +444,11 @@ def dist(p: Any, q: Any, /) -> float:
     count = tuple_len(first)
     if not int_eq(count, tuple_len(second)):
         value_error("both points must have the same number of dimensions")
-    if int_eq(count, 2):
-        across = to_float(tuple_get(first, 0)) - to_float(tuple_get(second, 0))
-        return float_hypot(across, to_float(tuple_get(first, 1)) - to_float(tuple_get(second, 1)))
+    if int_eq(count, 2) or int_eq(count, 3):
+        x = to_float(tuple_get(first, 0)) - to_float(tuple_get(second, 0))
+        y = to_float(tuple_get(first, 1)) - to_float(tuple_get(second, 1))
+        z = to_float(tuple_get(first, 2)) - to_float(tuple_get(second, 2)) if int_eq(count, 3) else 0.0
+        return float_hypot3(x, y, z)
     return float_norm([to_float(tuple_get(first, axis)) - to_float(tuple_get(second, axis)) for axis in range(count)])
 
 
@@ -550,28 +557,25 @@ def prod(iterable: Any, /, *, start: Any = 1) -> Any:
     return start
 
 
-def _gcd(a: int, b: int) -> int:
-    while not int_eq(b, 0):
-        rest = int_mod(a, b)
-        a = b
-        b = rest
-    return a
-
-
 def gcd(*integers: Any) -> int:
     if int_eq(tuple_len(integers), 2):
-        return _gcd(int_abs(to_index(tuple_get(integers, 0))), int_abs(to_index(tuple_get(integers, 1))))
+        return int_gcd(to_index(tuple_get(integers, 0)), to_index(tuple_get(integers, 1)))
     result = 0
     for integer in integers:
-        result = _gcd(int_abs(to_index(integer)), result)
+        result = int_gcd(to_index(integer), result)
     return result
 
 
+def _lcm(a: int, b: int) -> int:
+    return int_abs(a // int_gcd(a, b) * b) if b else 0
+
+
 def lcm(*integers: Any) -> int:
+    if int_eq(tuple_len(integers), 2):
+        return _lcm(to_index(tuple_get(integers, 0)), to_index(tuple_get(integers, 1)))
     result = 1
     for integer in integers:
-        value = int_abs(to_index(integer))
-        result = result // _gcd(result, value) * value if value else 0
+        result = _lcm(result, to_index(integer))
     return result
 
 
@@ -598,7 +602,7 @@ def _falling(top: int, count: int) -> int:
         if count > 1 << 29:
             memory_error()
         half = count >> 1
-        return _falling(top, half) * _falling(top - half, count - half)
+        return int_long_mul(_falling(top, half), _falling(top - half, count - half))
     result = 1
     while count > 0:
         count -= 1
@@ -656,7 +660,13 @@ def _choose(size: int, chosen: int) -> int:
             memory_error()
         half = chosen >> 1
         return _choose(size, half) * _choose(size - half, chosen - half) // _choose(chosen, half)
-    result = 1
+    # Divisions are slow, so each waits until the product is about to outgrow a word.
+    result = divisor = 1
+    limit = 1 << (61 - int_bit_length(size) if size < 1 << 61 else 0)
     for taken in range(chosen):
-        result = result * (size - taken) // (taken + 1)
-    return result
+        if result >= limit:
+            result //= divisor
+            divisor = 1
+        result *= size - taken
+        divisor *= taken + 1
+    return result // divisor

@@ -5,10 +5,11 @@ from typing import Any
 from .calls import call_special
 from .errors import type_error, type_name, value_error
 from .floats import refuse_float_modulus
-from .intrinsics import UNBOUND, has_type, is_instance, is_subtype, type_lookup, type_of
+from .intrinsics import UNBOUND, has_type, in_bounds, is_instance, is_subtype, type_lookup, type_of
 from .ints import int_divmod, to_index
 from .markers import builtin, inline, keyed
 from .number_text import int_prefixed
+from .primitives.numbers import int_to_binary
 
 
 @builtin("abs")
@@ -84,7 +85,8 @@ def builtin_round(number: Any, ndigits: Any = None) -> Any:
 
 @builtin("bin")
 def builtin_bin(number: Any, /) -> str:
-    return int_prefixed(to_index(number), 2, "0b")
+    value = to_index(number)
+    return int_to_binary(value) if in_bounds(value, 0x3FFF_FFFF_FFFF_FFFF) else int_prefixed(value, 2, "0b")
 
 
 @builtin("oct")

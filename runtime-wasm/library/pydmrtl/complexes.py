@@ -34,6 +34,7 @@ from .intrinsics import (
     float_sqrt,
     float_sub,
     float_to_small,
+    has_type,
     int_eq,
     int_sub,
     is_instance,
@@ -46,8 +47,8 @@ from .primitives.numbers import (
     float_atan2,
     float_cos,
     float_exp,
-    float_hypot,
     float_log,
+    float_magnitude,
     float_parse,
     float_pow,
     float_repr,
@@ -168,20 +169,24 @@ def complex_root_of_negative(base: float, exponent: float) -> Any:
 
 
 def complex_whole_power(a: float, b: float, exponent: int) -> Any:
-    result = make_complex(1.0, 0.0)
+    real = 1.0
+    imag = 0.0
     count = int_abs(exponent)
     while count:
         if count & 1:
-            result = complex_product(result._real, result._imag, a, b)
+            product = complex_product(real, imag, a, b)
+            real = product._real
+            imag = product._imag
         count >>= 1
         square = complex_product(a, b, a, b)
         a = square._real
         b = square._imag
     if exponent < 0:
-        if result._real == 0.0 and result._imag == 0.0:
+        if real == 0.0 and imag == 0.0:
             refuse_complex_power()
-        result = complex_quotient(1.0, 0.0, result._real, result._imag)
-    return complex_in_range(result._real, result._imag)
+        inverse = complex_quotient(1.0, 0.0, real, imag)
+        return complex_in_range(inverse._real, inverse._imag)
+    return complex_in_range(real, imag)
 
 
 def complex_power(a: float, b: float, c: float, d: float, modulus: Any) -> Any:
@@ -194,7 +199,7 @@ def complex_power(a: float, b: float, c: float, d: float, modulus: Any) -> Any:
         if d != 0.0 or c < 0.0:
             refuse_complex_power()
         return make_complex(0.0, 0.0)
-    radius = float_hypot(a, b)
+    radius = float_magnitude(a, b)
     angle = float_atan2(b, a)
     length = float_pow(radius, c)
     phase = angle * c
@@ -318,6 +323,7 @@ class Complex:
     _real: float
     _imag: float
 
+    @inline
     def __new__(cls: Any, lone: Any = UNBOUND, /, imag: Any = UNBOUND, *, real: Any = UNBOUND) -> Any:
         # Only a lone positional argument may be a string, so `real=` is a parameter of its own.
         if lone is UNBOUND:
@@ -326,6 +332,8 @@ class Complex:
             type_error("argument for complex() given by name ('real') and position (1)")
         elif imag is UNBOUND:
             value = complex_of(lone)
+        elif (has_type(lone, float) or has_type(lone, int)) and (has_type(imag, float) or has_type(imag, int)):
+            value = make_complex(to_float(lone), to_float(imag))
         else:
             value = complex_of_parts(lone, imag)
         if cls is not Complex:
@@ -365,11 +373,13 @@ class Complex:
 
     __pos__ = __complex__
 
+    @inline
     def __neg__(self, /) -> Any:
         return make_complex(float_neg(self._real), float_neg(self._imag))
 
+    @inline
     def __abs__(self, /) -> float:
-        length = float_hypot(self._real, self._imag)
+        length = float_magnitude(self._real, self._imag)
         if float_is_infinite(length) and not either_infinite(self._real, self._imag):
             overflow_error("absolute value too large")
         return length

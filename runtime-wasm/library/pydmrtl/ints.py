@@ -6,13 +6,13 @@ from .buffers import buffer_bytes, is_byte_string, is_bytes_like
 from .bytes_ import as_bytes, bytes_from_iterable, call_bytes
 from .calls import call_special, has_special
 from .errors import memory_error, overflow_error, type_error, type_name, unwrap, value_error, zero_division
-from .floats import FLOAT_EXACT_LIMIT, float_integral_power, float_is_infinite, float_to_int, int_to_float
+from .floats import FLOAT_EXACT_LIMIT, float_is_infinite, float_to_int, int_to_float
 from .formatting import format_int
+from .int_powers import int_modular_power, int_power, int_raise
 from .intrinsics import (
     UNBOUND,
     bool_to_int,
     float_abs,
-    float_add,
     float_div,
     float_lt,
     has_type,
@@ -30,7 +30,6 @@ from .intrinsics import (
     int_shr,
     int_sub,
     int_xor,
-    is_constant,
     is_instance,
     is_small,
     is_subtype,
@@ -39,9 +38,17 @@ from .intrinsics import (
     text_len,
 )
 from .markers import Small, builtin, getter, inline, keyed, outline
-from .number_text import int_decimal, int_from_text
+from .number_text import int_decimal, int_from_str, int_from_text
 from .operators import object_as_bool
-from .primitives.numbers import int_bit_count, int_bit_length, int_pack, int_ratio, int_shift_far, int_unpack
+from .primitives.numbers import (
+    int_bit_count,
+    int_bit_length,
+    int_leftover,
+    int_pack,
+    int_ratio,
+    int_shift_far,
+    int_unpack,
+)
 from .primitives.text import str_equal
 from .strings import as_str, to_str
 
@@ -122,15 +129,20 @@ def int_divisor(value: int) -> int:
 @inline
 def int_divmod(dividend: int, divisor: int) -> tuple[int, int]:
     quotient = int_floordiv(dividend, int_divisor(divisor))
-    return quotient, int_mod(dividend if is_small(dividend) else int_leftover(dividend, divisor, quotient), divisor)
+    if is_small(divisor):
+        rest = int_mod(dividend if is_small(dividend) else int_leftover(dividend, divisor, quotient), divisor)
+    else:
+        rest = int_wide_leftover(dividend, divisor, quotient)
+    return quotient, rest
 
 
 @outline
-def int_leftover(dividend: int, divisor: int, quotient: int) -> int:
-    """A number with the same remainder, found without a second long division: only the low bits matter."""
-    if int_lt(divisor, 0) or int_le(int_bit_length(dividend), 512):
-        return dividend
-    mask = int_sub(int_shl(1, int_bit_length(divisor)), 1)
+def int_wide_leftover(dividend: int, divisor: int, quotient: int) -> int:
+    """The remainder, without a second long division. Of a long quotient, only the low bits matter."""
+    bits = int_bit_length(divisor)
+    if int_lt(divisor, 0) or int_le(int_bit_length(quotient), int_add(bits, bits)):
+        return int_sub(dividend, int_mul(quotient, divisor))
+    mask = int_sub(int_shl(1, bits), 1)
     return int_and(int_sub(int_and(dividend, mask), int_mul(int_and(quotient, mask), divisor)), mask)
 
 
@@ -141,8 +153,10 @@ def int_true_divide(dividend: int, divisor: int) -> float:
     if is_small(dividend) and is_small(divisor):
         top = small_to_float(dividend)
         bottom = small_to_float(divisor)
-        if float_lt(float_add(float_abs(top), float_abs(bottom)), FLOAT_EXACT_LIMIT):
-            return float_div(top, bottom)
+        # Random number generators divide by the limit itself.
+        if float_lt(float_abs(bottom), FLOAT_EXACT_LIMIT) or int_eq(divisor, 0x20_0000_0000_0000):
+            if float_lt(float_abs(top), FLOAT_EXACT_LIMIT):
+                return float_div(top, bottom)
     return int_wide_divide(dividend, divisor)
 
 
@@ -184,78 +198,6 @@ def int_shift_right(value: int, count: int) -> int:
     return int_shr(value, 0x100_0000_0000)
 
 
-@inline
-@keyed("exponent")
-def int_raise(base: int, exponent: int) -> Any:
-    if int_lt(exponent, 0):
-        return int_negative_power(base, exponent)
-    if is_constant(exponent):
-        if int_eq(exponent, 2):
-            return int_mul(base, base)
-        if int_eq(exponent, 3):
-            return int_mul(int_mul(base, base), base)
-    return int_power(base, exponent)
-
-
-@outline
-def int_negative_power(base: int, exponent: int) -> float:
-    return float_integral_power(int_to_float(base), exponent)
-
-
-def int_power(base: int, exponent: int) -> int:
-    """The exponent is not negative."""
-    if int_lt(61, exponent):
-        # A 32-bit memory cannot hold the result and its square root.
-        if int_lt(0x4_0000_0000, int_mul(int_sub(int_bit_length(base), 1), exponent)):
-            memory_error()
-        if int_eq(base, 2):
-            return int_shift_left(1, exponent)
-    result = 1
-    while True:
-        if int_eq(int_and(exponent, 1), 1):
-            result = int_mul(result, base)
-        exponent = int_shr(exponent, 1)
-        if int_eq(exponent, 0):
-            return result
-        base = int_mul(base, base)
-
-
-def int_modular_power(base: int, exponent: int, modulus: Any) -> Any:
-    if not is_instance(modulus, int):
-        return NotImplemented
-    signed = as_int(modulus)
-    if int_eq(signed, 0):
-        value_error("pow() 3rd argument cannot be 0")
-    size = int_abs(signed)
-    base = int_mod(base, size)
-    if int_lt(exponent, 0):
-        base = int_modular_inverse(base, size)
-        exponent = int_sub(0, exponent)
-    result = 1
-    while int_lt(0, exponent):
-        if int_eq(int_and(exponent, 1), 1):
-            result = int_mod(int_mul(result, base), size)
-        exponent = int_shr(exponent, 1)
-        base = int_mod(int_mul(base, base), size)
-    return int_mod(result, signed)
-
-
-def int_modular_inverse(value: int, modulus: int) -> int:
-    """The extended Euclidean algorithm. The result is not reduced."""
-    factor = 1
-    other = 0
-    while not int_eq(modulus, 0):
-        following = int_sub(factor, int_mul(int_floordiv(value, modulus), other))
-        factor = other
-        other = following
-        rest = int_mod(value, modulus)
-        value = modulus
-        modulus = rest
-    if not int_eq(value, 1):
-        value_error("base is not invertible for the given modulus")
-    return factor
-
-
 def int_round(value: int, places: int) -> int:
     if int_le(0, places):
         return value
@@ -278,7 +220,7 @@ def int_of(value: Any) -> int:
     if has_type(value, bool):
         return bool_to_int(value)
     if has_type(value, str):
-        return int_from_text(value, 10, value)
+        return int_from_str(value)
     result = call_special(value, "__int__")
     if result is not UNBOUND:
         if not is_instance(result, int):

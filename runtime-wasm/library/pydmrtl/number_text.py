@@ -10,15 +10,18 @@ from .intrinsics import (
     float_copysign,
     float_eq,
     float_to_small,
+    has_type,
+    in_bounds,
     int_eq,
     int_lt,
     int_shr,
     int_sub,
     is_small,
+    text_at,
     text_len,
 )
-from .ints import int_abs
-from .markers import Small, outline
+from .ints import int_abs, int_divmod
+from .markers import Small, inline, outline
 from .primitives.numbers import (
     float_exponent,
     float_ldexp,
@@ -26,8 +29,10 @@ from .primitives.numbers import (
     float_repr,
     float_scan,
     int_bit_length,
+    int_long_mul,
     int_nearest_float,
     int_parse,
+    int_parse_plain,
     int_ratio,
     int_scan,
     int_to_text,
@@ -37,7 +42,11 @@ from .primitives.text import str_concat, str_slice
 from .strings import to_repr
 from .text_search import c_int_argument
 
-int_digit_limit = 4300
+DEFAULT_DIGIT_LIMIT = 4300
+# Longer text is converted in pieces of this many digits.
+DECIMAL_PIECE = 360
+
+int_digit_limit = DEFAULT_DIGIT_LIMIT
 
 
 def get_int_digit_limit() -> int:
@@ -65,12 +74,66 @@ def digit_limit_error(detail: str) -> NoReturn:
     )
 
 
+@inline
+def allows_long_text() -> bool:
+    """False at build time unless the program can change the limit, so only such programs link long conversions."""
+    return not int_eq(int_digit_limit, DEFAULT_DIGIT_LIMIT)
+
+
+def decimal_units(digits: int) -> list[int]:
+    """10 to the power of `DECIMAL_PIECE`, its square, and so on, until the next would have this many zeros."""
+    units = [int_parse("1" + "0" * DECIMAL_PIECE, 10)]
+    while DECIMAL_PIECE << len(units) < digits:
+        units.append(int_long_mul(units[-1], units[-1]))
+    return units
+
+
+def int_long_decimal(value: int) -> str:
+    """Divides the value in halves, and those again, which takes less than quadratic time."""
+    bits = int_bit_length(value)
+    if bits < 5000:
+        return int_to_text(value, 10)
+    pieces = [int_abs(value)]
+    # The fraction is just over log10(2).
+    units = decimal_units((bits * 1234 >> 12) + 1)
+    while units:
+        unit = units.pop()
+        halves: list[int] = []
+        for piece in pieces:
+            high, low = int_divmod(piece, unit)
+            if high or halves:
+                halves.append(high)
+            halves.append(low)
+        pieces = halves
+    texts = ["-" if value < 0 else ""]
+    for piece in pieces:
+        text = int_to_text(piece, 10)
+        texts.append(text if len(texts) == 1 else "0" * (DECIMAL_PIECE - text_len(text)) + text)
+    return "".join(texts)
+
+
+def int_long_parse(digits: str) -> int:
+    """The inverse of `int_long_decimal`, for a text of nothing but digits."""
+    count = text_len(digits)
+    if count < 1500:
+        return int_parse(digits, 10)
+    pieces: list[int] = []
+    while count > 0:
+        start = count - DECIMAL_PIECE if count > DECIMAL_PIECE else 0
+        pieces.append(int_parse(str_slice(digits, start, count), 10))
+        count = start
+    for unit in decimal_units(text_len(digits)):
+        pieces.append(0)
+        pieces = [pieces[index - 1] + pieces[index] * unit for index in range(1, len(pieces), 2)]
+    return pieces[0]
+
+
 def int_decimal(value: int) -> str:
     if is_small(value):
         return int_to_text(value, 10)
-    # Conversion is quadratic, so what is plainly too long is refused first.
+    # Conversion is slow, so what is plainly too long is refused first.
     if not exceeds_digit_limit(int_shr(int_bit_length(value), 2)):
-        text = int_to_text(value, 10)
+        text = int_long_decimal(value) if allows_long_text() else int_to_text(value, 10)
         if not exceeds_digit_limit(int_sub(text_len(text), bool_to_int(int_lt(value, 0)))):
             return text
     digit_limit_error("")
@@ -81,12 +144,24 @@ def int_prefixed(value: int, base: Small, prefix: str) -> str:
     return str_concat("-", text) if int_lt(value, 0) else text
 
 
+@inline
+def int_from_str(text: str) -> int:
+    if int_eq(text_len(text), 1):
+        digit = int_sub(text_at(text, 0), 48)
+        if in_bounds(digit, 10):
+            return digit
+    value = int_parse_plain(text)
+    return int_from_text(text, 10, text) if int_eq(value, 0x3FFF_FFFF_FFFF_FFFF) else value
+
+
 def int_from_text(text: Any, base: Small, original: Any) -> int:
     digits = int_scan(text, base)
     if int_lt(digits, 0):
         invalid_int_literal(original, base)
     if exceeds_digit_limit(digits):
         digit_limit_error(f": value has {int_to_text(digits, 10)} digits")
+    if allows_long_text() and int_eq(base, 10) and has_type(text, str) and int_eq(digits, text_len(text)):
+        return int_long_parse(text)
     return int_parse(text, base)
 
 

@@ -211,3 +211,10 @@ for name, op in ops.items():
         for letter in f"{op(c, number(), number())} {c}":
             check = (check * 31 + ord(letter)) % 1000003
     print(name, check)
+for prec in (19, 28, 401, 1700):
+    c = Context(prec, traps=[])
+    nines, third = D("9" * prec), c.divide(1, 3)
+    for tail in ("5" + "0" * 40, "5" + "0" * 39 + "1", "4" + "9" * 40):
+        results = c.add(nines, D("0." + tail)), c.subtract(D(f"1E{prec}"), D("0." + tail)), c.add(third, D(f"{tail}E{-prec - 41}"))
+        print([(str(result)[-8:], result.adjusted()) for result in results])
+print([str(Context(traps=[]).create_decimal(text)) for text in ("-.5", "5.", ".", "-", "1.2.3", "-0.00", "0" * 18, "/")])

@@ -8,9 +8,11 @@ from ._rounding import (
     INFINITE,
     QUIET,
     SIGNALING,
+    ZERO_FIVE_UP,
     adjusted,
     at_exponent,
     digit_count,
+    drop_digits,
     fit,
     fit_number,
     has_nan,
@@ -69,7 +71,7 @@ def _sum(a: Any, b: Any, b_sign: int, context: Any) -> Any:
 
 
 def _aligned(high: Any, low: Any, precision: int) -> tuple[int, int, int]:
-    """Both coefficients at one exponent. An operand that is far below the last digit only affects rounding."""
+    """Both coefficients at one exponent. Digits that are far below the result's last only affect rounding."""
     coefficient, exponent = low._coefficient, low._exponent
     if high._coefficient == 0:
         return 0, coefficient, exponent
@@ -77,6 +79,8 @@ def _aligned(high: Any, low: Any, precision: int) -> tuple[int, int, int]:
         floor = min(high._exponent - 1, adjusted(high) - precision - 2)
         if adjusted(low) < floor:
             coefficient, exponent = min(coefficient, 1), floor
+        elif exponent < floor and adjusted(low) < adjusted(high) - 1:
+            coefficient, exponent = drop_digits(0, coefficient, floor - exponent, ZERO_FIVE_UP)[0], floor
     return high._coefficient * ten_to(high._exponent - exponent), coefficient, exponent
 
 
@@ -110,6 +114,10 @@ def _by_zero(a: Any, b: Any, context: Any) -> Any:
     return infinity(a._sign ^ b._sign)
 
 
+def _ends_within(dividend: int, divisor: int, places: int) -> bool:
+    return dividend % divisor * ten_to(places) % divisor == 0
+
+
 def divide(a: Any, b: Any, context: Any) -> Any:
     sign = a._sign ^ b._sign
     if a._kind or b._kind:
@@ -127,7 +135,7 @@ def divide(a: Any, b: Any, context: Any) -> Any:
     shift = max(digit_count(divisor) - digit_count(dividend) + context._precision + 1, 0)
     # If the quotient ends at all, it does so within this many places.
     enough = divisor.bit_length()
-    if enough < shift and (enough < 12 or shift > 1000) and dividend * ten_to(enough) % divisor == 0:
+    if enough < shift and (enough < 12 or shift > 1000) and _ends_within(dividend, divisor, enough):
         shift = enough
     quotient, rest = divmod(dividend * ten_to(shift), divisor)
     if rest:

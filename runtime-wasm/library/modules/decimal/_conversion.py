@@ -11,7 +11,7 @@ from pydmrtl.strings import as_str
 from . import _rounding
 from ._rounding import FINITE, INFINITE, QUIET, SIGNALING, invalid, make
 from ._signals import BAD_SYNTAX, FLOAT_OPERATION
-from ._text import parse, value_of
+from ._text import parse, parse_plain, value_of
 
 
 def from_int(value: int) -> Any:
@@ -69,7 +69,9 @@ def _from_parts(parts: Any) -> Any:
 
 def converted(value: Any, context: Any, is_lenient: bool) -> Any:
     if is_instance(value, str):
-        number = parse(as_str(value).strip().replace("_", "") if is_lenient else as_str(value))
+        number = parse_plain(as_str(value))
+        if number is None:
+            number = parse(as_str(value).strip().replace("_", "") if is_lenient else as_str(value))
         return invalid(context, BAD_SYNTAX) if number is None else number
     if is_instance(value, float):
         context._status |= FLOAT_OPERATION

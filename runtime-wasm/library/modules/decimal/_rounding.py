@@ -7,7 +7,9 @@ An operation notes what it meets in the context's `_status`, and its caller then
 from typing import Any
 
 from pydmrtl.errors import memory_error, type_error
-from pydmrtl.intrinsics import is_instance
+from pydmrtl.int_powers import int_long_power
+from pydmrtl.intrinsics import in_bounds, is_instance, is_small, list_get, list_len
+from pydmrtl.primitives.numbers import float_log10, int_bit_length, int_nearest_float
 
 from ._signals import CLAMPED, INEXACT, INVALID, OVERFLOW, ROUNDED, SUBNORMAL, UNDERFLOW
 
@@ -25,11 +27,13 @@ Decimal: Any
 """Set by the module that defines the class, which needs this one."""
 
 _powers = [1]
+# A computation at a high precision asks for the same few long powers again and again.
+_long_powers: dict[int, int] = {}
 
 
 def rounding_mode(name: Any) -> int:
     if is_instance(name, str):
-        for mode in range(len(ROUNDINGS)):
+        for mode in (HALF_UP, HALF_EVEN, DOWN, UP, CEILING, FLOOR, HALF_DOWN, ZERO_FIVE_UP):
             if ROUNDINGS[mode] == name:
                 return mode
     type_error(
@@ -58,17 +62,29 @@ def invalid(context: Any, status: int = INVALID) -> Any:
 
 
 def ten_to(count: int) -> int:
-    return _powers[count] if count < len(_powers) else _new_power(count)
+    return list_get(_powers, count) if in_bounds(count, list_len(_powers)) else _new_power(count)
 
 
 def _new_power(count: int) -> int:
     if count > 1 << 31:
         memory_error()
     if count > 400:
-        return 5**count << count
+        return _long_powers[count] if count in _long_powers else _new_long_power(count)
     while len(_powers) <= count:
         _powers.append(_powers[-1] * 10)
     return _powers[count]
+
+
+def _new_long_power(count: int) -> int:
+    nearest = 0
+    for known in _long_powers:
+        if nearest < known < count:
+            nearest = known
+    power = _long_powers[nearest] * ten_to(count - nearest) if count - nearest < 100 else int_long_power(10, count)
+    if len(_long_powers) >= 16 or count > 100_000:
+        _long_powers.clear()
+    _long_powers[count] = power
+    return power
 
 
 for _ in range(18):
@@ -76,11 +92,21 @@ for _ in range(18):
 
 
 def digit_count(number: int) -> int:
-    # The fraction is just under log10(2).
-    count = (number.bit_length() - 1) * 646_456_993 >> 31 if number else 0
-    while number >= ten_to(count + 1):
-        count += 1
-    return count + 1
+    bits = int_bit_length(number)
+    if in_bounds(bits, 1200):
+        # The fraction is just over log10(2), so this is the count or one less.
+        count = bits * 646_456_994 >> 31
+        return count + 1 if count == 0 or number >= ten_to(count) else count
+    return _long_digit_count(number, bits)
+
+
+def _long_digit_count(number: int, bits: int) -> int:
+    """A long power of ten is costly, and needed only for a number that is very close to one."""
+    size = float_log10(int_nearest_float(number >> bits - 60)) + (bits - 60) * 0.3010299956639812
+    count = round(size)
+    if abs(size - count) > size * 1e-14:
+        return int(size) + 1
+    return count + 1 if number >= ten_to(count) else count
 
 
 def adjusted(number: Any) -> int:
@@ -137,10 +163,16 @@ def _overflow(sign: int, context: Any, mode: int) -> Any:
     return largest(sign, context) if mode == DOWN or mode == ZERO_FIVE_UP or mode == FLOOR - sign else infinity(sign)
 
 
+def _has_room(coefficient: int, precision: int) -> bool:
+    if precision > 400:
+        return digit_count(coefficient) <= precision
+    return (precision > 18 and is_small(coefficient)) or coefficient < ten_to(precision)
+
+
 def fit(sign: int, coefficient: int, exponent: int, context: Any) -> Any:
     """The nearest number that the context allows."""
     precision = context._precision
-    if context._emin <= exponent <= context._emax - precision and coefficient < ten_to(min(precision, 400)):
+    if context._emin <= exponent <= context._emax - precision and _has_room(coefficient, precision):
         return make(sign, coefficient, exponent)
     return fit_by(sign, coefficient, exponent, context, context._mode)
 
@@ -161,7 +193,7 @@ def fit_by(sign: int, coefficient: int, exponent: int, context: Any, mode: int) 
         if is_inexact:
             status |= INEXACT | UNDERFLOW if status else INEXACT
         status |= ROUNDED if coefficient else ROUNDED | CLAMPED
-        if digit_count(coefficient) > precision:
+        if is_inexact and not _has_room(coefficient, precision):
             coefficient //= 10
             least += 1
         exponent = least

@@ -3,14 +3,16 @@
 from typing import Any, NoReturn
 
 from pydmrtl.errors import value_error
-from pydmrtl.primitives.numbers import int_parse, int_scan, int_to_text
+from pydmrtl.intrinsics import text_at
+from pydmrtl.number_text import int_long_decimal, int_long_parse
+from pydmrtl.primitives.numbers import int_parse, int_scan
 
 from ._rounding import FINITE, INFINITE, QUIET, SIGNALING, adjusted, at_exponent, digit_count, make
 
 
 def digits_of(coefficient: int) -> str:
     """Unlike `str`, this has no limit on length."""
-    return int_to_text(coefficient, 10)
+    return int_long_decimal(coefficient)
 
 
 def value_of(digits: str) -> int:
@@ -21,7 +23,7 @@ def value_of(digits: str) -> int:
             return _value_of_any_script(digits)
         if len(digits) <= 18:
             value = value * 10 + ord(digit) - 48
-    return int_parse(digits, 10) if len(digits) > 18 else value if digits else -1
+    return int_long_parse(digits) if len(digits) > 18 else value if digits else -1
 
 
 def _value_of_any_script(digits: str) -> int:
@@ -38,6 +40,26 @@ def _parse_special(sign: int, text: str) -> Any:
     start = 3 if word.startswith("nan") else 4 if word.startswith("snan") else 0
     payload = value_of("0" + text[start:]) if start else -1
     return None if payload < 0 else make(sign, payload, 0, QUIET if start == 3 else SIGNALING)
+
+
+def parse_plain(text: str) -> Any:
+    """Reads the commonest kind of text, a few ASCII digits with perhaps a point and a minus sign; else `None`."""
+    size = len(text)
+    if not 0 < size <= 18:
+        return None
+    sign = 1 if text_at(text, 0) == 45 else 0
+    coefficient, point = 0, -1
+    for index in range(sign, size):
+        digit = text_at(text, index) - 48
+        if 0 <= digit <= 9:
+            coefficient = coefficient * 10 + digit
+        elif digit == -2 and point < 0:
+            point = index
+        else:
+            return None
+    if size - sign == (0 if point < 0 else 1):
+        return None
+    return make(sign, coefficient, 0 if point < 0 else point + 1 - size)
 
 
 def parse(text: str) -> Any:
@@ -84,6 +106,10 @@ def to_text(number: Any, capitals: int, is_engineering: bool) -> str:
         return sign + _special_text(number)
     digits = digits_of(number._coefficient)
     point = size = number._exponent + len(digits)
+    if number._exponent == 0:
+        return sign + digits
+    if number._exponent < 0 < point:
+        return f"{sign}{digits[:point]}.{digits[point:]}"
     if number._exponent > 0 or size <= -6:
         point = 1 if not is_engineering else (size - 1) % 3 + 1 if number._coefficient else (size + 1) % 3 - 1
     whole, fraction = _split(digits, point)

@@ -18,6 +18,28 @@ def int_shift_far(value: int, count: Small) -> int:
 
 
 @pure
+@allocates
+def int_long_mul(a: int, b: int) -> int:
+    """The product. From then on, the operators too use the methods that suit thousands of digits."""
+
+
+@pure
+def int_leftover(dividend: int, divisor: Small, quotient: int) -> Small:
+    """The remainder, given the floored quotient."""
+
+
+@pure
+@allocates
+def int_gcd(a: int, b: int) -> int: ...
+
+
+@pure
+@fallible
+def int_odd_power(base: int, exponent: int, modulus: int) -> int:
+    """`pow`, for a positive exponent, and a base from zero up to a modulus that is odd."""
+
+
+@pure
 def int_nearest_float(value: int) -> float:
     """Correctly rounded; infinite if too large."""
 
@@ -31,7 +53,18 @@ def int_ratio(dividend: int, divisor: int) -> float:
 @pure
 @fallible
 def int_to_text(value: int, base: Small) -> str:
-    """Lower-case digits, after a `-` if the value is negative."""
+    """For base 10 or a power of two: lower-case digits, after a `-` if the value is negative."""
+
+
+@pure
+@fallible
+def int_to_binary(value: Small) -> str:
+    """`bin`, for a value that is not negative."""
+
+
+@pure
+def int_parse_plain(text: object) -> Small:
+    """The value of at most 18 ASCII digits, perhaps after a minus sign. For other text, the largest small int."""
 
 
 @pure
@@ -64,7 +97,7 @@ def float_repr(value: float) -> str: ...
 @pure
 @fallible
 def float_format(value: float, style: Small, precision: Small) -> str:
-    """C's `%.*e` or `%.*f`, by the code of the letter, for a finite value that is not negative."""
+    """C's `%.*e` or `%.*f`, by the code of the letter, for a finite value."""
 
 
 @pure
@@ -118,6 +151,15 @@ def float_pow_small(base: float, exponent: Small) -> float:
 
 @pure
 def float_hypot(x: float, y: float) -> float: ...
+
+
+@pure
+def float_hypot3(x: float, y: float, z: float) -> float: ...
+
+
+@pure
+def float_magnitude(x: float, y: float) -> float:
+    """C's `hypot`, which is faster than that of `math`, and now and then differs from it in the last bit."""
 
 
 @reads

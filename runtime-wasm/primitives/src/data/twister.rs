@@ -17,12 +17,17 @@ struct Twister {
 impl Twister {
     #[inline(never)]
     fn refill(&mut self) {
-        let wrap = |index: usize| if index < WORDS { index } else { index - WORDS };
-        for index in 0..WORDS {
-            let joined = self.words[index] & 0x8000_0000 | self.words[wrap(index + 1)] & 0x7fff_ffff;
-            self.words[index] =
-                self.words[wrap(index + MIDDLE)] ^ joined >> 1 ^ (joined & 1).wrapping_neg() & 0x9908_b0df;
+        let twist = |word: u32, next: u32, far: u32| {
+            far ^ (word & 0x8000_0000 | next & 0x7fff_ffff) >> 1 ^ (next & 1).wrapping_neg() & 0x9908_b0df
+        };
+        let words = &mut self.words;
+        for index in 0..WORDS - MIDDLE {
+            words[index] = twist(words[index], words[index + 1], words[index + MIDDLE]);
         }
+        for index in WORDS - MIDDLE..WORDS - 1 {
+            words[index] = twist(words[index], words[index + 1], words[index + MIDDLE - WORDS]);
+        }
+        words[WORDS - 1] = twist(words[WORDS - 1], words[0], words[MIDDLE - 1]);
     }
 
     #[inline(always)]

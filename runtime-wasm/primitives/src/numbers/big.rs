@@ -5,8 +5,8 @@ use crate::abi::{big, code, header, kind, variant};
 use crate::value::Value;
 use crate::{heap, memory};
 
-/// Results of up to this many limbs are worked out on the stack, so a small one leaves no garbage.
-const STACK_LIMBS: usize = 8;
+/// Room for up to this many limbs may come from the heap's reserve, as any small object's does.
+const FEW_LIMBS: usize = 8;
 /// No memory holds more, and sums of a few such lengths do not wrap.
 pub const MOST_LIMBS: usize = 1 << 29;
 
@@ -59,6 +59,18 @@ pub fn wide(value: Value) -> Option<u128> {
     Some(u128::from(high) << 64 | u128::from(memory::load::<u64>(object + big::LIMBS)))
 }
 
+/// Spelled out because `u128` multiplication is a call that returns through memory.
+#[inline(always)]
+pub fn full_product(a: u64, b: u64) -> u128 {
+    let low_half = |word: u64| word & u64::from(u32::MAX);
+    let first = (a >> 32) * low_half(b) + ((low_half(a) * low_half(b)) >> 32);
+    let second = low_half(a) * (b >> 32);
+    // With this carry in its usual form, LLVM would recognise the whole and make that call after all.
+    let carry = (first as u32).overflowing_add(second as u32).1;
+    let high = (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32) + u64::from(carry);
+    u128::from(high) << 64 | u128::from(a.wrapping_mul(b))
+}
+
 #[inline(always)]
 pub fn from_wide(value: u128) -> Value {
     from_words(false, value as u64, (value >> 64) as u64)
@@ -78,57 +90,50 @@ fn from_words(negative: bool, low: u64, high: u64) -> Value {
     Value::coded(code::BIG_INT, object)
 }
 
-/// Room in which to work out one result.
-pub struct Workspace {
-    stack: [u32; STACK_LIMBS],
+/// Limbs in which to work out one result, which are not zeroed. `None` if there is no memory.
+#[inline(always)]
+pub fn room(count: usize) -> Option<&'static mut [u32]> {
+    let object = allocate(count);
+    (object != 0).then(|| memory::slice_mut(memory::field(object, big::LIMBS), count as u32))
 }
 
-impl Workspace {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self { stack: [0; STACK_LIMBS] }
-    }
-
-    /// Zeroed limbs; `None` if there is no memory.
-    #[inline(never)]
-    pub fn limbs(&mut self, count: usize) -> Option<&mut [u32]> {
-        if count <= STACK_LIMBS {
-            return self.stack.get_mut(..count);
-        }
-        let limbs = heap::scratch(count)?;
-        limbs.fill(0);
-        Some(limbs)
-    }
-}
-
-/// The int whose magnitude starts at limb `start` of what `Workspace::limbs` gave, or of a prefix of that.
-/// `capacity` is the count that was asked for.
+/// Gives 0 on failure: an `Option` would come back through memory.
 #[inline(never)]
-pub fn finish(negative: bool, work: &mut [u32], start: usize, capacity: usize) -> Value {
-    let base = memory::address_of(work);
+fn allocate(count: usize) -> u32 {
+    if count <= FEW_LIMBS {
+        return heap::alloc(kind::RAW, 0, count as u32, count * 4);
+    }
+    heap::try_alloc(kind::RAW, 0, count as u32, count.min(MOST_LIMBS) * 4).unwrap_or(0)
+}
+
+#[inline(always)]
+pub fn zeroed(count: usize) -> Option<&'static mut [u32]> {
+    let work = room(count)?;
+    limbs::copy(work, &[]);
+    Some(work)
+}
+
+/// The int whose magnitude starts at limb `start` of what `room` gave, or of a prefix of that.
+#[inline(never)]
+pub fn finish(negative: bool, work: &mut [u32], start: usize) -> Value {
+    let mut object = memory::address_of(work) - big::LIMBS;
     let magnitude = limbs::trim(work.get(start..).unwrap_or(&[]));
-    let length = magnitude.len() as u32;
-    if length <= 4 {
-        return from_words(negative, limbs::low_word(magnitude), limbs::low_word(magnitude.get(2..).unwrap_or(&[])));
+    let (source, length) = (memory::address_of(magnitude), magnitude.len() as u32);
+    if length <= 2 {
+        return from_words(negative, limbs::low_word(magnitude), 0);
     }
-    // A workspace on the heap is already a `RAW` object. It becomes the result unless most of it would be waste.
-    let on_heap = capacity > STACK_LIMBS;
-    let copy = if on_heap && magnitude.len() * 2 >= capacity {
-        None
-    } else {
-        heap::try_alloc(kind::RAW, 0, 0, magnitude.len() * 4)
-    };
-    let object = match copy {
-        Some(object) => object,
-        None if on_heap => base - big::LIMBS,
-        None => heap::alloc(kind::RAW, 0, 0, magnitude.len() * 4),
-    };
-    let source = memory::address_of(magnitude);
-    if source != object + big::LIMBS {
-        memory::copy(object + big::LIMBS, source, length * 4);
+    // The room becomes the result unless most of it would be waste.
+    if length * 2 + 4 < memory::length(object) {
+        object = Some(allocate(length as usize)).filter(|&copy| copy != 0).unwrap_or(object);
     }
-    memory::store(object + header::EXTRA, u8::from(negative));
-    memory::store(object + header::LENGTH, length);
+    let target = object + big::LIMBS;
+    if source != target && length > FEW_LIMBS as u32 {
+        memory::copy(target, source, length * 4);
+    } else if source != target {
+        (0..length).for_each(|index| memory::store::<u32>(target + index * 4, memory::load(source + index * 4)));
+    }
+    memory::store(memory::field(object, header::EXTRA), u8::from(negative));
+    memory::store(memory::field(object, header::LENGTH), length);
     Value::coded(code::BIG_INT, object)
 }
 

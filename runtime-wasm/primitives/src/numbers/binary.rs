@@ -1,5 +1,14 @@
 //! Takes floats apart and puts them together.
 
+/// Adding this to a float below 2^51 leaves the nearest integer in the low bits.
+pub const ROUNDER: f64 = (3_u64 << 51) as f64;
+
+/// For a value below 2^51. A conversion that truncates takes an engine several times as long.
+#[inline(always)]
+pub fn nearest_integer(value: f64) -> i64 {
+    (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i64
+}
+
 /// A finite float's magnitude, as `mantissa * 2^exponent`. Only a subnormal mantissa is below 2^52.
 #[inline]
 pub fn split(value: f64) -> (u64, i32) {
@@ -35,7 +44,7 @@ pub fn compose(mantissa: u64, exponent: i64) -> f64 {
 
 /// For an exponent from -1022 to 1023.
 #[inline(always)]
-pub fn power_of_two(exponent: i32) -> f64 {
+pub const fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((exponent + 1023) as u64) << 52)
 }
 

@@ -1,25 +1,37 @@
 //! Exact scaling by powers of two and ten, on which all float printing and parsing rests.
 //!
-//! It needs no tables: an everyday float is two to four limbs, and takes a few passes over them.
+//! It needs no tables: an everyday float takes one product of two words, and others a few passes over limbs.
 
-use super::{binary, limbs};
+use super::{big, binary, limbs};
+use crate::memory::{self, Global};
 
 /// No float, and no midpoint between two, has more significant decimal digits.
 pub const EXACT_DIGITS: u32 = 770;
 /// Holds `EXACT_DIGITS` digits times the powers of two or five that the smallest float needs.
 const CAPACITY: usize = 96;
 
-/// A natural number, and whether anything was lost in reaching it.
+/// On the stack this would be cleared for each number.
+static LIMBS: Global<[u32; CAPACITY]> = Global::new([0; CAPACITY]);
+
+/// A natural number, and whether anything was lost in reaching it. There is room for one at a time.
 pub struct Scaled {
     length: usize,
     pub inexact: bool,
-    limbs: [u32; CAPACITY],
+    limbs: &'static mut [u32; CAPACITY],
 }
 
 impl Scaled {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { length: 0, inexact: false, limbs: [0; CAPACITY] }
+        let mut number = Self { length: 0, inexact: false, limbs: &mut memory::slice_mut(LIMBS.address(), 1)[0] };
+        number.set(0);
+        number
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, word: u64) {
+        [self.limbs[0], self.limbs[1]] = limbs::halve(word);
+        self.length = 2;
     }
 
     #[inline(always)]
@@ -27,8 +39,10 @@ impl Scaled {
         &mut self.limbs[..self.length.min(CAPACITY)]
     }
 
-    pub fn low_word(&mut self) -> u64 {
-        limbs::low_word(self.limbs())
+    /// A number starts with two limbs, and any that it then loses are zeros.
+    #[inline(always)]
+    pub fn low_word(&self) -> u64 {
+        limbs::join([self.limbs[0], self.limbs[1]])
     }
 
     #[inline(never)]
@@ -65,9 +79,20 @@ impl Scaled {
     /// Becomes `floor(mantissa * 2^twos * 10^tens)`.
     #[inline(never)]
     fn assign(&mut self, mantissa: u64, twos: i32, tens: i32) {
-        (self.limbs[0], self.limbs[1]) = (mantissa as u32, (mantissa >> 32) as u32);
-        (self.length, self.inexact) = (2, false);
-        self.scale(twos, tens);
+        let (mut word, mut is_done) = (mantissa, false);
+        self.inexact = false;
+        if let (0..=27, shift @ 1..64) = (tens, -twos - tens) {
+            let product = big::full_product(mantissa, 5_u64.pow(tens as u32));
+            let (high, low) = ((product >> 64) as u64, product as u64);
+            if high >> shift == 0 {
+                (word, is_done) = (high << (64 - shift) | low >> shift, true);
+                self.inexact = low << (64 - shift) != 0;
+            }
+        }
+        self.set(word);
+        if !is_done {
+            self.scale(twos, tens);
+        }
     }
 
     /// Becomes `|value| * 10^tens`, rounded to nearest, ties to even.
@@ -75,9 +100,14 @@ impl Scaled {
     pub fn assign_rounded(&mut self, value: f64, tens: i32) {
         let (mantissa, twos) = binary::split(value);
         self.assign(mantissa, twos + 1, tens);
-        let half = limbs::divide_small(self.limbs(), 2) != 0;
-        let up = half && (self.inexact || self.low_word() & 1 != 0);
-        self.multiply_add(1, up.into());
+        let doubled = self.low_word();
+        let up = doubled & 1 != 0 && (self.inexact || doubled & 2 != 0);
+        if self.length <= 2 {
+            self.set((doubled >> 1) + u64::from(up));
+        } else {
+            limbs::divide_small(self.limbs(), 2);
+            self.multiply_add(1, up.into());
+        }
         self.inexact = false;
     }
 
@@ -87,7 +117,7 @@ impl Scaled {
         let bits = limbs::bit_length(limbs::trim(self.limbs()));
         if bits <= 53 && tens.unsigned_abs() <= 22 {
             // Both operands are exact, so there is only one rounding.
-            let unit = (0..tens.unsigned_abs()).fold(1.0, |unit, _| unit * 10.0);
+            let unit = power_of_ten(tens.unsigned_abs() as u32);
             return if tens < 0 { self.low_word() as f64 / unit } else { self.low_word() as f64 * unit };
         }
         // The fraction is log2(10); the estimate is within two of the result's bit length.
@@ -103,6 +133,12 @@ impl Scaled {
     }
 }
 
+/// For an exponent up to 22, which is as far as a float is exact.
+#[inline(never)]
+pub fn power_of_ten(exponent: u32) -> f64 {
+    5_i64.pow(exponent) as f64 * binary::power_of_two(exponent as i32)
+}
+
 /// `floor(log10(2^exponent))`, for the exponent of any float.
 #[inline(always)]
 pub fn decimal_exponent(exponent: i32) -> i32 {
@@ -112,7 +148,7 @@ pub fn decimal_exponent(exponent: i32) -> i32 {
 /// Finds the digits of most floats that have at most 15. No two such decimals read as the same float.
 fn short_decimal(value: f64, twos: i32) -> Option<(u64, i32)> {
     let mut places = Some(14 - decimal_exponent(twos + 53)).filter(|places| (0..=22).contains(places))?;
-    let unit = (0..places).fold(1.0, |unit, _| unit * 10.0);
+    let unit = power_of_ten(places as u32);
     let mut digits = (value * unit + 0.5) as u64;
     // Both operands are exact, so this rounds as reading does.
     if digits as f64 / unit != value {

@@ -1,8 +1,9 @@
 //! Numbers of about 106 bits, as the unevaluated sum of two floats (Dekker, 1971).
 
-// SAFETY: the compiler's built-ins define it with this signature, as Wasm's own instruction.
+// SAFETY: the compiler's built-ins define them with these signatures, as Wasm's own instructions.
 unsafe extern "C" {
-    safe fn sqrt(value: f64) -> f64;
+    pub safe fn sqrt(value: f64) -> f64;
+    pub safe fn floor(value: f64) -> f64;
 }
 
 #[derive(Clone, Copy)]

@@ -5,12 +5,11 @@
 
 use core::f64::consts::{LN_2, LOG2_E, LOG10_2, LOG10_E, SQRT_2};
 
-use super::binary;
-use super::double::Double;
+use super::binary::{self, ROUNDER};
+use super::double::{Double, floor};
 
 const LN2: Double = Double { high: LN_2, low: 2.319_046_813_846_299_6e-17 };
 const LOG2E: Double = Double { high: LOG2_E, low: 2.035_527_374_093_103_3e-17 };
-const TWO_THIRDS: Double = Double::of(3.0).dividing(2.0);
 /// `ln 2` in two parts, the first short enough that its product with any exponent is exact.
 const LN2_SHORT: f64 = f64::from_bits(LN_2.to_bits() & !0xf_ffff);
 const LN2_REST: f64 = LN_2 - LN2_SHORT + LN2.low;
@@ -44,8 +43,6 @@ fn exponential(high: f64, low: f64) -> f64 {
     if high.abs() > EXP_LIMIT {
         return if high > 0.0 { f64::INFINITY } else { 0.0 };
     }
-    // Adding this leaves the nearest integer in the low bits.
-    const ROUNDER: f64 = (3_u64 << 51) as f64;
     let shifted = high * (LOG2_E * STEPS as f64) + ROUNDER;
     let (steps, count) = (shifted - ROUNDER, shifted.to_bits() as i32);
     let r = high - steps * (LN2_SHORT / STEPS as f64) + (low - steps * (LN2_REST / STEPS as f64));
@@ -57,30 +54,56 @@ fn exponential(high: f64, low: f64) -> f64 {
     binary::ldexp(root + (f64::from(ROOTS.1[index]) + root * growth), (count >> STEPS.ilog2()).into())
 }
 
-/// Of a positive, finite value, by the series of `2 * atanh(s)`. A power magnifies the error, so it asks for `precise`.
+/// A number near one, times some `k / 64` with `k` from here on, is within 1/90 of one.
+const FIRST_FACTOR: usize = 45;
+const FACTORS: usize = 47;
+const LOG_UNIT: f64 = binary::power_of_two(-32);
+/// `ln(64 / k)` as a count of `LOG_UNIT`, and the rest, by the series of `2 * atanh(s)`.
+static LOGS: ([i32; FACTORS], [f64; FACTORS]) = {
+    let mut logs = ([0; FACTORS], [0.0; FACTORS]);
+    let mut index = 0;
+    while index < FACTORS {
+        let factor = (FIRST_FACTOR + index) as f64;
+        let s = Double::of(64.0 + factor).dividing(64.0 - factor);
+        let mut sum = Double::of(0.0);
+        let mut term = 45;
+        while term > 0 {
+            sum = sum.times(s).times(s).plus(Double::of(term as f64).dividing(2.0));
+            term -= 2;
+        }
+        sum = sum.times(s);
+        logs.0[index] = (sum.high / LOG_UNIT) as i32;
+        logs.1[index] = sum.high - logs.0[index] as f64 * LOG_UNIT + sum.low;
+        index += 1;
+    }
+    logs
+};
+
+/// Of a positive, finite value, by a table and the series of `ln(1 + r)`. A power magnifies the error, so it asks
+/// for `precise`.
 #[inline(always)]
 fn logarithm(value: f64, precise: bool) -> Double {
-    let (mantissa, exponent) = binary::split(value);
-    let mut twos = binary::magnitude(value) - 1;
-    let mut near_one = mantissa as i64 as f64 * binary::power_of_two(exponent - twos);
-    if near_one > SQRT_2 {
-        (near_one, twos) = (near_one * 0.5, twos + 1);
-    }
-    let s = Double::ordered_sum(1.0, near_one).dividing(near_one - 1.0);
-    let z = s.high * s.high;
-    let w = z * z;
-    let first = 2.0 / 5.0 + w * (2.0 / 9.0 + w * (2.0 / 13.0 + w * (2.0 / 17.0 + w * (2.0 / 21.0 + w * (2.0 / 25.0)))));
-    let second = 2.0 / 7.0 + w * (2.0 / 11.0 + w * (2.0 / 15.0 + w * (2.0 / 19.0 + w * (2.0 / 23.0))));
-    let late = z * (first + z * second);
-    let twos = f64::from(twos);
-    let main = Double::ordered_sum(twos * LN2_SHORT, 2.0 * s.high);
+    let (bits, extra) =
+        if value < f64::MIN_POSITIVE { ((value / LOG_UNIT / LOG_UNIT).to_bits(), 64) } else { (value.to_bits(), 0) };
+    let twos = bits.wrapping_sub((SQRT_2 / 2.0).to_bits()) as i64 >> 52;
+    let near_one = f64::from_bits(bits.wrapping_sub((twos << 52) as u64));
+    let shifted = 64.0 / near_one + ROUNDER;
+    let index = (shifted.to_bits() as usize - FIRST_FACTOR).min(FACTORS - 1);
+    let factor = (shifted - ROUNDER) * (1.0 / 64.0);
+    // The factor has 7 bits, so each of these steps is exact.
+    let upper = |number: f64| f64::from_bits(number.to_bits() & !0x7ff_ffff);
+    let r = (upper(near_one) * factor - 1.0) + (near_one - upper(near_one)) * factor;
+    let twos = (twos - extra) as f64;
+    let main = Double::ordered_sum(twos * LN2_SHORT + f64::from(LOGS.0[index]) * LOG_UNIT, r);
+    let z = r * r;
+    let late = 1.0 / 7.0 - r * (1.0 / 8.0) + z * (1.0 / 9.0 - r * (1.0 / 10.0));
+    let series = r * z * (1.0 / 3.0 - r * (1.0 / 4.0) + z * (1.0 / 5.0 - r * (1.0 / 6.0) + z * late));
+    let rest = main.low + (LOGS.1[index] + twos * LN2_REST);
     if precise {
-        let factor = Double::ordered_sum(TWO_THIRDS.high, late + TWO_THIRDS.low);
-        let rest = s.times(s).times(s).times(factor);
-        return Double { high: main.high, low: main.low + (2.0 * s.low + twos * LN2_REST) }.plus(rest);
+        let next = Double::ordered_sum(main.high, -0.5 * upper(r) * upper(r));
+        return Double::ordered_sum(next.high, next.low + rest - 0.5 * (r - upper(r)) * (r + upper(r)) + series);
     }
-    let rest = s.high * z * (TWO_THIRDS.high + late) + 2.0 * s.low * (1.0 + z) + twos * LN2_REST;
-    Double::ordered_sum(main.high, main.low + rest)
+    Double::ordered_sum(main.high, rest - 0.5 * z + series)
 }
 
 #[inline(never)]
@@ -116,6 +139,13 @@ pub extern "C" fn float_log10(x: f64) -> f64 {
     let twos = binary::magnitude(x) - i32::from(x >= 1.0);
     let rest = f64::from(twos) * LOG10_2_REST + LOG10_E * float_log(binary::ldexp(x, (-twos).into()));
     rest + f64::from(twos) * LOG10_2_SHORT
+}
+
+#[inline(never)]
+fn by_logarithm(size: f64, exponent: f64) -> f64 {
+    let log = precise_logarithm(size);
+    let main = Double::product(log.high, exponent);
+    exponential(main.high, main.low + log.low * exponent)
 }
 
 /// The power of a magnitude when one of the two is extreme.
@@ -173,6 +203,10 @@ pub extern "C" fn float_pow_small(base: f64, exponent: i64) -> f64 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn float_pow(base: f64, exponent: f64) -> f64 {
+    // Most calls have no special case: the exponent is not a multiple of a half.
+    if base > 0.0 && base < f64::INFINITY && floor(exponent * 2.0) < exponent * 2.0 {
+        return by_logarithm(base, exponent);
+    }
     let whole = exponent as i64;
     let is_whole = whole as f64 == exponent || exponent.abs() >= (1_u64 << 53) as f64;
     if is_whole && whole.unsigned_abs() < 1 << 32 {
@@ -190,8 +224,7 @@ pub extern "C" fn float_pow(base: f64, exponent: f64) -> f64 {
     } else if size == 0.0 || size == f64::INFINITY || exponent.abs() > 1e20 {
         limit(size, exponent > 0.0)
     } else {
-        let argument = precise_logarithm(size).times(Double::of(exponent));
-        exponential(argument.high, argument.low)
+        by_logarithm(size, exponent)
     };
     // A conversion that saturated is odd, but the exponent is not.
     if is_whole && whole & 1 != 0 && whole != i64::MAX { result.copysign(base) } else { result }

@@ -1,10 +1,15 @@
 //! Floats to and from text, always correctly rounded.
 
 use super::decimal::{self, EXACT_DIGITS, Scaled};
+use super::double::Double;
 use super::numeral::{self, Numeral};
-use super::{big, binary, int_text};
+use super::{big, binary, int_text, limbs};
+use crate::memory::{self, Global};
 use crate::text::Str;
 use crate::value::Value;
+
+/// Room for a float's digits. On the stack it would be cleared for each.
+static DIGITS: Global<[u8; EXACT_DIGITS as usize + 6]> = Global::new([0; _]);
 
 /// Lays out `digits`, the first of which stands for `10^exponent`, with this many places after the point.
 #[inline(never)]
@@ -16,7 +21,7 @@ fn layout(negative: bool, digits: &[u8], exponent: i32, places: u32, scientific:
     let suffix = if scientific { 4 + u32::from(exponent.unsigned_abs() >= 100) } else { 0 };
     let Some((text, out)) = numeral::blank(mark + suffix) else { return Value::UNBOUND };
     if scientific {
-        int_text::write_word(out, out.len(), exponent.unsigned_abs().into(), 10, 0);
+        int_text::write_word(out, out.len(), exponent.unsigned_abs().into(), 0);
     }
     // What lies beyond the text is not wanted.
     let mut put = |index: u32, character: u8| {
@@ -42,7 +47,7 @@ pub extern "C" fn float_repr(value: f64) -> Value {
     let text = if value.is_finite() {
         let (word, tens) = if value == 0.0 { (0, 0) } else { decimal::shortest(value) };
         let mut buffer = [0; 24];
-        let start = int_text::write_word(&mut buffer, 24, word, 10, 1);
+        let start = int_text::write_word(&mut buffer, 24, word, 1);
         let after_first = 23 - start as i32;
         let exponent = tens + after_first;
         let scientific = !(-4..16).contains(&exponent);
@@ -69,10 +74,10 @@ pub extern "C" fn float_format(value: f64, style: i64, precision: i64) -> Value 
         tens -= decimal::decimal_exponent(binary::magnitude(value) - 1);
     }
     let mut number = Scaled::new();
-    let mut buffer = [0; EXACT_DIGITS as usize + 6];
+    let buffer = memory::slice_mut(DIGITS.address(), EXACT_DIGITS + 6);
     loop {
         number.assign_rounded(value, tens);
-        let start = int_text::write_limbs(&mut buffer, number.limbs(), 10);
+        let start = int_text::write_limbs(buffer, limbs::trim(number.limbs()));
         let after_first = (buffer.len() - start) as i32 - 1;
         // The exponent was one too low, or rounding carried into a new digit.
         if scientific && after_first > exact {
@@ -80,12 +85,22 @@ pub extern "C" fn float_format(value: f64, style: i64, precision: i64) -> Value 
             continue;
         }
         let exponent = if value == 0.0 { 0 } else { after_first - tens };
-        return layout(false, &buffer[start..], exponent, places as u32, scientific);
+        return layout(value.is_sign_negative(), &buffer[start..], exponent, places as u32, scientific);
     }
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn float_round(value: f64, places: i64) -> f64 {
+    if (0..=22).contains(&places) {
+        let unit = decimal::power_of_ten(places as u32);
+        let Double { high, low } = Double::product(value, unit);
+        if high.abs() < 1e15 {
+            let nearest = high + binary::ROUNDER - binary::ROUNDER;
+            // Only the part that the product lost can tell a near tie from a true one.
+            let is_near_tie = (high - nearest).abs() == 0.5 && low != 0.0;
+            return (if is_near_tie { high + 0.5_f64.copysign(low) } else { nearest } / unit).copysign(value);
+        }
+    }
     let mut number = Scaled::new();
     number.assign_rounded(value, places as i32);
     number.nearest_float(-places).copysign(value)
@@ -129,13 +144,15 @@ pub extern "C" fn float_scan(text: Numeral, start: i64) -> i64 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn float_parse(text: Numeral, start: i64) -> f64 {
-    if start == 0
-        && let Some(value) = text.plain_fraction()
-    {
-        return value;
-    }
     let (negative, body) = text.sign(start as u32);
     let mut number = Scaled::new();
+    if start == 0
+        && let Some((digits, places)) = text.plain_fraction()
+    {
+        number.set(digits);
+        let size = number.nearest_float(-i64::from(places));
+        return if negative { -size } else { size };
+    }
     let (mut significant, mut tens) = (0, 0_i64);
     let found = read(text, body, &mut |digit, in_fraction| {
         if significant < EXACT_DIGITS {

@@ -1,6 +1,6 @@
 //! Converts ints to and from floats and bytes.
 
-use super::big::{self, Int, Workspace};
+use super::big::{self, Int};
 use super::{binary, int_ops, limbs};
 use crate::text::Str;
 use crate::value::Value;
@@ -8,6 +8,9 @@ use crate::{heap, memory};
 
 #[unsafe(no_mangle)]
 pub extern "C" fn int_nearest_float(value: Value) -> f64 {
+    if let Some(Ok(word)) = big::wide(value).map(u64::try_from) {
+        return word as f64;
+    }
     let int = Int::of(value);
     let excess = limbs::bit_length(int.limbs()) - 64;
     let mut top = [0; 2];
@@ -18,11 +21,17 @@ pub extern "C" fn int_nearest_float(value: Value) -> f64 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn int_ratio(dividend: Value, divisor: Value) -> f64 {
+    // Random number generators divide by a power of two, which loses nothing more.
+    if let (Some(x), Some(y)) = (big::wide(dividend), big::wide(divisor))
+        && x >> 64 == 0
+        && y & y.wrapping_sub(1) == 0
+    {
+        return x as u64 as f64 * binary::power_of_two(-(y.trailing_zeros() as i32));
+    }
     let (a, b) = (Int::of(dividend), Int::of(divisor));
     // The dividend is scaled so that the quotient has 62 or 63 bits.
     let excess = limbs::bit_length(a.limbs()) - limbs::bit_length(b.limbs()) - 62;
-    let mut space = Workspace::new();
-    let Some(work) = space.limbs(b.limbs().len() + 3) else {
+    let Some(work) = big::zeroed(b.limbs().len() + 3) else {
         heap::note_exhausted();
         return 0.0;
     };
@@ -67,8 +76,7 @@ pub extern "C" fn int_unpack(data: Value, little: bool, signed: bool) -> Value {
     let at = |index: usize| bytes.get(if little { index } else { bytes.len().wrapping_sub(index).wrapping_sub(1) });
     let negative = signed && at(bytes.len().wrapping_sub(1)).is_some_and(|&top| top >= 0x80);
     let count = bytes.len().div_ceil(4);
-    let mut space = Workspace::new();
-    let Some(out) = space.limbs(count) else { return Value::UNBOUND };
+    let Some(out) = big::zeroed(count) else { return Value::UNBOUND };
     for index in 0..count * 4 {
         let byte = at(index).copied().unwrap_or(if negative { 0xff } else { 0 });
         out[index / 4] |= u32::from(byte) << (index % 4 * 8);
@@ -76,5 +84,5 @@ pub extern "C" fn int_unpack(data: Value, little: bool, signed: bool) -> Value {
     if negative {
         int_ops::negate(out);
     }
-    big::finish(negative, out, 0, count)
+    big::finish(negative, out, 0)
 }

@@ -1,11 +1,9 @@
 //! The operators on ints that compiled code does not do inline.
 
-use core::cmp::Ordering;
-
-use super::big::{Int, MOST_LIMBS, Workspace, exhausted, finish, from_wide, wide};
-use super::limbs;
-use crate::heap;
+use super::big::{Int, MOST_LIMBS, exhausted, finish, from_wide, full_product, room, wide, zeroed};
+use super::{limbs, long};
 use crate::value::Value;
+use crate::{heap, memory};
 
 #[inline(never)]
 fn sum(a: Value, b: Value, subtract: bool) -> Value {
@@ -16,12 +14,12 @@ fn sum(a: Value, b: Value, subtract: bool) -> Value {
     }
     let (a, mut b) = (Int::of(a), Int::of(b));
     b.negative ^= subtract;
-    let (large, small) = if limbs::compare(a.limbs(), b.limbs()) == Ordering::Less { (&b, &a) } else { (&a, &b) };
-    let count = large.limbs().len() + 1;
-    let mut space = Workspace::new();
-    let Some(out) = space.limbs(count) else { return exhausted() };
-    limbs::combine(out, large.limbs(), small.limbs(), a.negative != b.negative);
-    finish(large.negative, out, 0, count)
+    let differ = a.negative != b.negative;
+    let swap = if differ { limbs::compare(a.limbs(), b.limbs()).is_lt() } else { a.limbs().len() < b.limbs().len() };
+    let (large, small) = if swap { (&b, &a) } else { (&a, &b) };
+    let Some(out) = room(large.limbs().len() + 1) else { return exhausted() };
+    limbs::combine(out, large.limbs(), small.limbs(), differ);
+    finish(large.negative, out, 0)
 }
 
 #[unsafe(no_mangle)]
@@ -34,15 +32,6 @@ pub extern "C" fn int_sub(a: Value, b: Value) -> Value {
     sum(a, b, true)
 }
 
-/// Spelled out because `u128` multiplication is a call that returns through memory.
-#[inline(always)]
-fn full_product(a: u64, b: u64) -> u128 {
-    let low_half = |word: u64| word & u64::from(u32::MAX);
-    let first = (a >> 32) * low_half(b) + ((low_half(a) * low_half(b)) >> 32);
-    let second = low_half(a) * (b >> 32) + low_half(first);
-    u128::from((a >> 32) * (b >> 32) + (first >> 32) + (second >> 32)) << 64 | u128::from(a.wrapping_mul(b))
-}
-
 #[unsafe(no_mangle)]
 pub extern "C" fn int_mul(a: Value, b: Value) -> Value {
     if let (Some(x), Some(y)) = (wide(a), wide(b))
@@ -51,52 +40,75 @@ pub extern "C" fn int_mul(a: Value, b: Value) -> Value {
         return from_wide(full_product(x as u64, y as u64));
     }
     let (a, b) = (Int::of(a), Int::of(b));
-    let count = a.limbs().len() + b.limbs().len();
-    let spare = match limbs::multiply_spare(a.limbs().len(), b.limbs().len()) {
-        0 => Some(&mut [][..]),
-        wanted => heap::scratch(wanted),
-    };
-    let mut space = Workspace::new();
-    let (Some(out), Some(spare)) = (space.limbs(count), spare) else { return exhausted() };
-    limbs::multiply(out, a.limbs(), b.limbs(), spare);
-    finish(a.negative != b.negative, out, 0, count)
+    let (x, y) = (a.limbs(), b.limbs());
+    let Some(out) = room(x.len() + y.len()) else { return exhausted() };
+    match limbs::multiply_spare(x.len(), y.len()) {
+        0 => limbs::multiply(out, x, y, &mut []),
+        _ if long::multiply(out, x, y) => {}
+        wanted => {
+            let Some(spare) = heap::scratch(wanted) else { return exhausted() };
+            limbs::multiply(out, x, y, spare);
+        }
+    }
+    finish(a.negative != b.negative, out, 0)
 }
 
 #[inline(never)]
 fn divide(a: Value, b: Value, want_quotient: bool) -> Value {
-    // Hashes and random number generators reduce a product by a power of two.
-    if !want_quotient
-        && let (Some(x), Some(y)) = (wide(a), wide(b))
-        && y & y.wrapping_sub(1) == 0
-    {
-        return from_wide(x & y.wrapping_sub(1));
+    if let (Some(x), Some(y)) = (wide(a), wide(b)) {
+        // Hashes and random number generators reduce a product by a power of two.
+        if !want_quotient && y & y.wrapping_sub(1) == 0 {
+            return from_wide(x & y.wrapping_sub(1));
+        }
+        if let (0, x, y @ 1..) = ((x | y) >> 64, x as u64, y as u64) {
+            return from_wide(if want_quotient { x / y } else { x % y }.into());
+        }
     }
     let (a, b) = (Int::of(a), Int::of(b));
-    let size = b.limbs().len();
     let negative = a.negative != b.negative;
-    // Flooring a negative quotient can carry into one more limb.
-    let count = a.limbs().len().max(size) + 1 + usize::from(negative);
-    let mut space = Workspace::new();
-    let Some(work) = space.limbs(count) else { return exhausted() };
-    if let &[divisor] = b.limbs() {
-        limbs::copy(&mut work[1..], a.limbs());
-        work[0] = limbs::divide_small(&mut work[1..], divisor);
-    } else {
-        limbs::copy(work, a.limbs());
-        limbs::divide(work, b.limbs());
+    let digits = (a.limbs().len() + 1).saturating_sub(b.limbs().len());
+    // The leading limbs nearly always decide a short quotient.
+    let mut skipped = if want_quotient && digits != 0 { b.limbs().len().saturating_sub(digits + 3) } else { 0 };
+    loop {
+        let (dividend, divisor) = (&a.limbs()[skipped..], &b.limbs()[skipped..]);
+        // Flooring a negative quotient can carry into one more limb.
+        let mut size = divisor.len();
+        let count = if size == 1 && !want_quotient { 1 } else { size + digits + usize::from(negative) };
+        let Some(work) = room(count) else { return exhausted() };
+        let mut is_inexact = false;
+        if let &[divisor] = divisor {
+            work[count - 1] = 0;
+            let rest = limbs::divide_into(work, dividend, divisor);
+            if want_quotient {
+                (work[digits], size, is_inexact) = (0, 0, rest != 0);
+            } else {
+                work[0] = rest;
+            }
+        } else {
+            limbs::copy(work, dividend);
+            if !long::divide(work, divisor) {
+                limbs::divide(work, divisor);
+            }
+        }
+        let (rest, quotient) = work.split_at_mut(size);
+        let rest_length = limbs::trim(rest).len();
+        // What was skipped takes less than the quotient from this remainder.
+        if skipped != 0 && rest_length <= digits {
+            skipped = 0;
+            continue;
+        }
+        // Python floors: -7 // 2 is -4, and -7 % 2 is 1.
+        let adjust = negative && (is_inexact || rest_length != 0);
+        if want_quotient {
+            limbs::add_multiple(quotient, &[adjust.into()], 1);
+            return finish(negative, work, size);
+        }
+        if adjust {
+            limbs::subtract_multiple(rest, divisor, 1);
+            negate(rest);
+        }
+        return finish(b.negative, rest, 0);
     }
-    let (rest, quotient) = work.split_at_mut(size);
-    // Python floors: -7 // 2 is -4, and -7 % 2 is 1.
-    let adjust = negative && !limbs::trim(rest).is_empty();
-    if want_quotient {
-        limbs::add_multiple(quotient, &[adjust.into()], 1);
-        return finish(negative, work, size, count);
-    }
-    if adjust {
-        limbs::subtract_multiple(rest, b.limbs(), 1);
-        negate(rest);
-    }
-    finish(b.negative, rest, 0, count)
 }
 
 #[unsafe(no_mangle)]
@@ -106,20 +118,24 @@ pub extern "C" fn int_floordiv(a: Value, b: Value) -> Value {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn int_mod(a: Value, b: Value) -> Value {
-    // A product of two residues. Each step's quotient has 32 bits, so a float finds it to within one.
-    if let (Some(x), Some(y @ 1..)) = (wide(a), b.as_small())
-        && x >> 64 < y as u128
-    {
-        let scale = 1.0 / y as f64;
-        let mut rest = (x >> 64) as i64;
-        for limb in [(x >> 32) as u32, x as u32] {
-            let digit = ((rest as f64 * 4_294_967_296.0 + f64::from(limb)) * scale) as i64;
-            rest = (rest << 32 | i64::from(limb)).wrapping_sub(digit.wrapping_mul(y));
-            rest += (y & rest >> 63) - if rest >= y { y } else { 0 };
-        }
-        return Value::small(rest);
+    match (wide(a), b.as_small()) {
+        (Some(x), Some(y @ 1..)) if x >> 64 < y as u128 => reduce(x, y),
+        _ => divide(a, b, false),
     }
-    divide(a, b, false)
+}
+
+/// The remainder of a product of two residues, whose high word is less than the modulus.
+#[inline(always)]
+pub fn reduce(value: u128, modulus: i64) -> Value {
+    let divisor = limbs::Divisor::new(modulus);
+    let rest = divisor.step((value >> 64) as i64, (value >> 32) as u32).1;
+    Value::small(divisor.step(rest, value as u32).1)
+}
+
+/// The remainder by a small divisor, from the quotient. It fits a word, so only the low words matter.
+#[unsafe(no_mangle)]
+pub extern "C" fn int_leftover(dividend: Value, divisor: i64, quotient: Value) -> i64 {
+    dividend.low_bits().wrapping_sub(quotient.low_bits().wrapping_mul(divisor as u64)) as i64
 }
 
 #[unsafe(no_mangle)]
@@ -148,26 +164,33 @@ fn bitwise(a: Value, b: Value, common: i32, differing: i32) -> Value {
     if let (Some(x), Some(y)) = (wide(a), wide(b)) {
         return from_wide((x & y & common as u128) | ((x ^ y) & differing as u128));
     }
-    let apply = |x: u32, y: u32| (x & y & common as u32) | ((x ^ y) & differing as u32);
+    let apply = |x: u64, y: u64| (x & y & common as u64) | ((x ^ y) & differing as u64);
     let (a, b) = (Int::of(a), Int::of(b));
     // A mask bounds the result.
     let reach = |int: &Int| if differing == 0 && !int.negative { int.limbs().len() } else { usize::MAX };
     let count = a.limbs().len().max(b.limbs().len()).min(reach(&a)).min(reach(&b)) + 1;
-    let mut space = Workspace::new();
-    let Some(out) = space.limbs(count) else { return exhausted() };
+    let Some(out) = room(count) else { return exhausted() };
+    let mut done = 0;
+    if !(a.negative || b.negative) {
+        done = a.limbs().len().min(b.limbs().len()) & !1;
+        let [to, left, right] = [&*out, a.limbs(), b.limbs()].map(memory::address_of);
+        for offset in (0..done as u32 / 2).map(|index| index * 8) {
+            memory::store(to + offset, apply(memory::load(left + offset), memory::load(right + offset)));
+        }
+    }
     let (a_flip, b_flip) = (u32::from(a.negative).wrapping_neg(), u32::from(b.negative).wrapping_neg());
     let (mut x, mut y) = (u64::from(a.negative), u64::from(b.negative));
-    for (index, limb) in out.iter_mut().enumerate() {
-        x += u64::from(limbs::at(a.limbs(), index) ^ a_flip);
-        y += u64::from(limbs::at(b.limbs(), index) ^ b_flip);
-        *limb = apply(x as u32, y as u32);
-        (x, y) = (x >> 32, y >> 32);
+    while done < count {
+        x += u64::from(limbs::at(a.limbs(), done) ^ a_flip);
+        y += u64::from(limbs::at(b.limbs(), done) ^ b_flip);
+        out[done] = apply(x, y) as u32;
+        (x, y, done) = (x >> 32, y >> 32, done + 1);
     }
-    let negative = apply(a_flip, b_flip) != 0;
+    let negative = apply(a.negative.into(), b.negative.into()) != 0;
     if negative {
         negate(out);
     }
-    finish(negative, out, 0, count)
+    finish(negative, out, 0)
 }
 
 #[unsafe(no_mangle)]
@@ -194,13 +217,12 @@ pub fn scale(value: Value, count: i64) -> Value {
         return Value::small(-i64::from(int.negative));
     }
     let size = (bits / 32).min(MOST_LIMBS as i64) as usize + 1;
-    let mut space = Workspace::new();
-    let Some(out) = space.limbs(size) else { return Value::UNBOUND };
+    let Some(out) = zeroed(size) else { return Value::UNBOUND };
     limbs::shift(out, int.limbs(), -count);
     if int.negative && limbs::any_below(int.limbs(), -count) {
         limbs::add_multiple(out, &[1], 1);
     }
-    finish(int.negative, out, 0, size)
+    finish(int.negative, out, 0)
 }
 
 fn or_exhausted(result: Value) -> Value {
@@ -232,10 +254,16 @@ pub extern "C" fn int_shift_far(value: Value, count: i64) -> Value {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn int_bit_length(value: Value) -> i64 {
-    limbs::bit_length(Int::of(value).limbs())
+    match value.as_small() {
+        Some(small) => (64 - small.unsigned_abs().leading_zeros()).into(),
+        None => limbs::bit_length(Int::of(value).limbs()),
+    }
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn int_bit_count(value: Value) -> i64 {
-    Int::of(value).limbs().iter().map(|limb| i64::from(limb.count_ones())).sum()
+    match value.as_small() {
+        Some(small) => small.unsigned_abs().count_ones().into(),
+        None => Int::of(value).limbs().iter().map(|limb| i64::from(limb.count_ones())).sum(),
+    }
 }

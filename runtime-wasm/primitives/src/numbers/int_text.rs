@@ -1,61 +1,83 @@
-//! Ints to and from text, in any base. Powers of two take linear time, and other bases quadratic.
+//! Ints to text in base 10 or a power of two, and from any base. Powers of two take linear time, and others quadratic.
 
-use super::big::{self, Int, Workspace};
+use super::big::{self, Int};
 use super::limbs;
 use super::numeral::{self, Numeral};
 use crate::heap;
 use crate::memory::{self, Global};
+use crate::text::Str;
 use crate::value::Value;
 
 /// Room for a small int's text. On the stack it would be cleared for each.
-static DIGITS: Global<[u8; 64]> = Global::new([0; 64]);
+static DIGITS: Global<[u64; 10]> = Global::new([0; 10]);
+
+const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+
+/// One digit in each byte, the first in the lowest. Each step divides all the fields of the word at once.
+#[inline(always)]
+fn eight_digits(number: u64) -> u64 {
+    let high = (number * 109_951_163) >> 40;
+    let fours = high | (number - high * 10_000) << 32;
+    let high = (fours * 10_486) >> 20 & 0x7f_0000_007f;
+    let twos = high | (fours - high * 100) << 16;
+    let high = (twos * 103) >> 10 & 0x000f_000f_000f_000f;
+    high | (twos - high * 10) << 8
+}
 
 #[inline(always)]
 fn letter(digit: u32) -> u8 {
     digit as u8 + if digit < 10 { b'0' } else { b'a' - 10 }
 }
 
-/// Writes a word's digits, at least `least` of them, so that they end at `end`. Gives their start.
+/// Writes a word's decimal digits, at least `least` of them, so that they end at `end`. Gives their start.
 #[inline(never)]
-pub fn write_word(out: &mut [u8], mut end: usize, mut word: u64, base: u32, least: usize) -> usize {
+pub fn write_word(out: &mut [u8], mut end: usize, mut word: u64, least: usize) -> usize {
     let start = end - least;
-    // Engines turn division by a constant into multiplication. In one loop, LLVM would merge the two divisions.
-    while base == 10 && word != 0 {
+    while word != 0 || end > start {
         let rest = word / 10;
         end -= 1;
         out[end] = b'0' + (word - rest * 10) as u8;
         word = rest;
     }
-    while word != 0 || end > start {
-        let rest = word / u64::from(base.max(1));
-        end -= 1;
-        out[end] = letter((word - rest * u64::from(base)) as u32);
-        word = rest;
-    }
     end
 }
 
-/// Writes a magnitude's digits, at least one, at the end of `out`, and gives their start. Destroys the magnitude.
+/// Writes a trimmed magnitude's digits, at least one, at the end of `out`, and gives their start.
 #[inline(never)]
-pub fn write_limbs(out: &mut [u8], mut work: &mut [u32], base: u32) -> usize {
-    let (mut unit, mut width) = (base, 1);
-    while let Ok(larger) = u32::try_from(u64::from(unit) * u64::from(base)) {
-        (unit, width) = (larger, width + 1);
+pub fn write_limbs(out: &mut [u8], magnitude: &[u32]) -> usize {
+    const UNIT: u64 = 1_000_000_000;
+    let end = out.len();
+    if magnitude.len() <= 2 {
+        return write_word(out, end, limbs::low_word(magnitude), 1);
     }
-    let mut end = out.len();
-    loop {
-        let length = limbs::trim(work).len();
-        if length <= 2 {
-            return write_word(out, end, limbs::low_word(work), base, 1);
+    // Horner's rule makes groups of nine digits. Each waits in four bytes, the lowest at the end of `out`.
+    let last = memory::address_of(out) + end as u32 - 4;
+    let mut top = last + 4;
+    // Engines turn division by a constant into multiplication.
+    let step = |group: u32, carry: u64| {
+        let value = u64::from(group) << 32 | carry;
+        ((value as u32).wrapping_sub(((value / UNIT) as u32).wrapping_mul(UNIT as u32)), value / UNIT)
+    };
+    // Two limbs go in each pass, so that there are two chains of carries to work on.
+    for index in (0..magnitude.len().div_ceil(2)).rev() {
+        let (mut high, mut low) = (limbs::at(magnitude, 2 * index + 1).into(), limbs::at(magnitude, 2 * index).into());
+        let mut place = last;
+        while place >= top || high | low != 0 {
+            let mut group = if place < top { 0 } else { u32::from_le_bytes(memory::load(place)) };
+            (group, high) = step(group, high);
+            (group, low) = step(group, low);
+            memory::store(place, group.to_le_bytes());
+            place -= 4;
         }
-        work = &mut work[..length];
-        end = write_word(out, end, limbs::divide_small(work, unit).into(), base, width);
+        top = place + 4;
     }
-}
-
-fn signed_text(out: &mut [u8], start: usize, negative: bool) -> Value {
-    out[start - 1] = b'-';
-    numeral::ascii(&out[start - usize::from(negative)..])
+    let (groups, mut start) = ((last - top) / 4 + 1, end);
+    for index in (0..groups).rev() {
+        let group = u32::from_le_bytes(memory::load(last - index * 4));
+        let least = if index + 1 == groups { 1 } else { 9 };
+        start = start.min(write_word(out, end - index as usize * 9, group.into(), least));
+    }
+    start
 }
 
 #[inline(never)]
@@ -71,19 +93,61 @@ fn big_text(int: &Int, base: u32) -> Option<Value> {
         }
         1
     } else {
-        let work = heap::scratch(int.limbs().len())?;
-        limbs::combine(work, int.limbs(), &[], false);
-        write_limbs(out, work, base)
+        write_limbs(out, int.limbs())
     };
-    Some(signed_text(out, start, int.negative))
+    out[start - 1] = b'-';
+    Some(numeral::ascii(&out[start - usize::from(int.negative)..]))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn int_to_text(value: Value, base: i64) -> Value {
     let Some(small) = value.as_small() else { return big_text(&Int::of(value), base as u32).unwrap_or(Value::UNBOUND) };
-    let out = memory::slice_mut(DIGITS.address(), 64);
-    let start = write_word(out, 64, small.unsigned_abs(), base as u32, 1);
-    signed_text(out, start, small < 0)
+    let (mut size, end) = (small.unsigned_abs(), DIGITS.address() + 72);
+    let mut start = end;
+    loop {
+        if base == 10 {
+            let rest = size / 100_000_000;
+            let digits = eight_digits(size - rest * 100_000_000);
+            (start, size) = (start - 8, rest);
+            memory::store(start, digits | ZEROS);
+            start += if size == 0 { (digits | 1 << 63).trailing_zeros() / 8 } else { 0 };
+        } else {
+            start -= 1;
+            memory::store(start, letter(size as u32 & (base as u32 - 1)));
+            size >>= base.trailing_zeros();
+        }
+        if size == 0 {
+            break;
+        }
+    }
+    memory::store(start - 1, b'-');
+    copy_digits(start - u32::from(small < 0), end)
+}
+
+/// `bin` of a small int that is not negative.
+#[unsafe(no_mangle)]
+pub extern "C" fn int_to_binary(value: i64) -> Value {
+    let (end, count) = (DIGITS.address() + 72, (value | 1).ilog2() + 1);
+    for index in 0..count.div_ceil(8) {
+        // The copies of a byte are nine bits apart, so each has another of its bits at the top of a byte.
+        let spread = u64::from((value >> (index * 8)) as u8).wrapping_mul(0x8040_2010_0804_0201);
+        memory::store(end - 8 - index * 8, spread >> 7 & 0x0101_0101_0101_0101 | ZEROS);
+    }
+    memory::store(end - count - 2, *b"0b");
+    copy_digits(end - count - 2, end)
+}
+
+/// A new `str` of part of `DIGITS`.
+#[inline(always)]
+fn copy_digits(mut start: u32, end: u32) -> Value {
+    let Some(text) = Str::uninitialized(end - start, 1) else { return Value::UNBOUND };
+    // An object is whole words.
+    let mut to = text.data();
+    while start < end {
+        memory::store(to, memory::load_unaligned(start));
+        (to, start) = (to + 8, start + 8);
+    }
+    text.value()
 }
 
 /// What comes before the digits of an int.
@@ -113,10 +177,12 @@ fn opening(text: Numeral, base: u32) -> Opening {
 }
 
 #[unsafe(no_mangle)]
+pub extern "C" fn int_parse_plain(text: Numeral) -> i64 {
+    text.plain_decimal().unwrap_or(crate::abi::variant::SMALL_MAX)
+}
+
+#[unsafe(no_mangle)]
 pub extern "C" fn int_scan(text: Numeral, base: i64) -> i64 {
-    if base == 10 && text.plain_decimal().is_some() {
-        return 0;
-    }
     let Opening { base, start, .. } = opening(text, base as u32);
     let mut count = 0;
     let end = text.digits(start, base, &mut |_| count += 1);
@@ -131,16 +197,11 @@ pub extern "C" fn int_scan(text: Numeral, base: i64) -> i64 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn int_parse(text: Numeral, base: i64) -> Value {
-    text.plain_decimal().filter(|_| base == 10).map_or_else(|| parse(text, base as u32), Value::small)
-}
-
-#[inline(never)]
-fn parse(text: Numeral, base: u32) -> Value {
+    let base = base as u32;
     let Opening { negative, base, start } = opening(text, base);
     // A digit has less than 6 bits.
     let count = (text.len() / 5 + 1) as usize;
-    let mut space = Workspace::new();
-    let Some(out) = space.limbs(count) else { return Value::UNBOUND };
+    let Some(out) = big::zeroed(count) else { return Value::UNBOUND };
     if base.is_power_of_two() {
         let (mut pending, mut bits, mut used) = (0, 0, 0);
         for digit in (start..text.len()).rev().filter_map(|index| text.digit(index, base)) {
@@ -164,5 +225,5 @@ fn parse(text: Numeral, base: u32) -> Value {
             }
         }
     }
-    big::finish(negative, out, 0, count)
+    big::finish(negative, out, 0)
 }

@@ -49,7 +49,7 @@ impl Numeral {
     }
 
     /// The value of the commonest kind of text: at most 18 ASCII digits, perhaps after a minus sign.
-    #[inline(never)]
+    #[inline(always)]
     pub fn plain_decimal(self) -> Option<i64> {
         let text = Str(self.0);
         let digits = if let [b'-', rest @ ..] = text.raw() { rest } else { text.raw() };
@@ -63,25 +63,24 @@ impl Numeral {
         Some(if digits.len() < text.raw().len() { -size } else { size })
     }
 
-    /// The value of at most 15 ASCII digits with a point among them, perhaps after a minus sign.
+    /// Of at most 19 ASCII digits with a point among them, perhaps after a minus sign: their value without the
+    /// point, and how many follow it.
     #[inline(never)]
-    pub fn plain_fraction(self) -> Option<f64> {
+    pub fn plain_fraction(self) -> Option<(u64, u32)> {
         let text = Str(self.0);
         let digits = if let [b'-', rest @ ..] = text.raw() { rest } else { text.raw() };
-        if text.width() != 1 || !(2..=16).contains(&digits.len()) {
+        if text.width() != 1 || !(2..=20).contains(&digits.len()) {
             return None;
         }
-        let (mut size, mut unit) = (0_i64, 0_i64);
-        for &byte in digits {
-            (size, unit) = match byte {
-                b'0'..=b'9' => (size * 10 + i64::from(byte - b'0'), unit * 10),
-                b'.' if unit == 0 => (size, 1),
+        let (mut size, mut places) = (0_u64, None);
+        for (index, &byte) in digits.iter().enumerate() {
+            match byte {
+                b'0'..=b'9' => size = size.wrapping_mul(10).wrapping_add((byte - b'0').into()),
+                b'.' if places.is_none() => places = Some((digits.len() - index - 1) as u32),
                 _ => return None,
-            };
+            }
         }
-        // Both operands are exact, so there is only one rounding.
-        let size = (unit != 0).then(|| size as f64 / unit as f64)?;
-        Some(if digits.len() < text.raw().len() { -size } else { size })
+        Some((size, places?))
     }
 
     pub fn skip_spaces(self, mut index: u32) -> u32 {

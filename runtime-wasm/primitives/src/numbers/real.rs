@@ -1,10 +1,13 @@
 //! The other functions of floats.
 
 use super::big::Int;
-use super::double::Double;
+use super::double::{Double, floor, sqrt};
 use super::{binary, limbs};
 use crate::list::List;
 use crate::value::Value;
+
+/// Magnitudes whose squares, and what rounding takes from those, are far from both ends of the range.
+const MODEST: core::ops::Range<f64> = 1e-100..1e100;
 
 macro_rules! from_libm {
     ($($export:ident = $function:ident($($parameter:ident),*);)*) => {$(
@@ -42,6 +45,13 @@ from_libm! {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn float_fmod(x: f64, y: f64) -> f64 {
+    // Rounding makes this quotient at most one too large. Either remainder is a float, so the steps to it are exact.
+    let quotient = floor(x.abs() / y.abs());
+    if quotient < 1e15 && MODEST.contains(&y.abs()) {
+        let whole = Double::product(quotient, y.abs());
+        let rest = x.abs() - whole.high - whole.low;
+        return if rest < 0.0 { rest + y.abs() } else { rest }.copysign(x);
+    }
     if !x.is_finite() || y.is_nan() || y == 0.0 {
         return f64::NAN;
     }
@@ -110,7 +120,36 @@ fn norm(values: impl Iterator<Item = f64> + Clone) -> f64 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn float_hypot(x: f64, y: f64) -> f64 {
-    norm([x, y].iter().copied())
+    float_hypot3(x, y, 0.0)
+}
+
+#[unsafe(no_mangle)]
+#[inline(never)]
+pub extern "C" fn float_hypot3(x: f64, y: f64, z: f64) -> f64 {
+    if !MODEST.contains(&(x.abs() + y.abs() + z.abs())) {
+        return norm([x, y, z].iter().copied());
+    }
+    let sum = Double::product(x, x).plus(Double::product(y, y));
+    if z == 0.0 { sum } else { sum.plus(Double::product(z, z)) }.square_root().rounded()
+}
+
+/// One correction that needs no exact products (Borges, "An improved algorithm for hypot(a, b)"). The C library
+/// that CPython asks for a complex number's magnitude does the same.
+#[unsafe(no_mangle)]
+pub extern "C" fn float_magnitude(x: f64, y: f64) -> f64 {
+    let (a, b) = if x.abs() < y.abs() { (y.abs(), x.abs()) } else { (x.abs(), y.abs()) };
+    if !MODEST.contains(&(a + b)) {
+        return float_hypot(x, y);
+    }
+    let rough = sqrt(a * a + b * b);
+    let excess = if rough <= 2.0 * b {
+        let gap = rough - b;
+        a * (2.0 * gap - a) + (gap - 2.0 * (a - b)) * gap
+    } else {
+        let gap = rough - a;
+        2.0 * gap * (a - 2.0 * b) + ((4.0 * gap - b) * b + gap * gap)
+    };
+    rough - excess / (2.0 * rough)
 }
 
 #[unsafe(no_mangle)]

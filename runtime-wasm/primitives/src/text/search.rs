@@ -99,6 +99,17 @@ fn matches(text: Str, part: Str, mut start: i64, stop: i64) -> impl Iterator<Ite
 
 #[unsafe(no_mangle)]
 pub extern "C" fn str_count(text: Str, part: Str, start: i64, stop: i64) -> i64 {
+    if text.width() == 1 && part.width() == 1 && part.len() == 1 {
+        let pattern = LOW_BITS * u64::from(memory::load::<u8>(part.data()));
+        let (mut at, mut total) = (start, 0);
+        while at < stop {
+            let count = (stop - at).min(8) as u32;
+            let word = memory::load_few(text.data() + at as u32, count) ^ pattern;
+            let zeros = !(((word & !HIGH_BITS) + !HIGH_BITS) | word) & HIGH_BITS;
+            (at, total) = (at + 8, total + i64::from((zeros << (64 - count * 8)).count_ones()));
+        }
+        return total;
+    }
     matches(text, part, start, stop).count() as i64
 }
 

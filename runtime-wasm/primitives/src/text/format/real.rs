@@ -76,6 +76,12 @@ impl Spec {
     }
 
     pub(super) fn real(&self, value: f64) -> Value {
+        // The commonest kind, such as `.3f`, is the digits as they are.
+        let is_plain = self.grouping | self.fraction_grouping == 0 && !self.alternate && !self.unsigned_zero;
+        let is_fixed = self.letter() == b'f' && self.precision >= 0 && value.is_finite();
+        if is_plain && is_fixed && self.width <= 0 && matches!(self.sign, 0 | b'-') {
+            return float_format(value, b'f'.into(), self.precision);
+        }
         let scale = if self.letter() == b'%' { 100.0 } else { 1.0 };
         self.signed(value, self.digits(value.abs() * scale))
     }
