@@ -243,7 +243,8 @@ class EnumType(type):
     def __prepare__(meta, name: str, bases: Any, /, **options: Any) -> Any:
         namespace = EnumDict(name)
         for base in bases:
-            if is_instance(base, EnumType) and base._member_names_:
+            # Once a statement is left for run time, build time may still read an older dict, but no older list.
+            if is_instance(base, EnumType) and base._member_map_ and base._member_names_:
                 type_error(f"<enum {name!r}> cannot extend {base!r}")
         if bases:
             if not is_instance(bases[-1], EnumType):
