@@ -11,8 +11,9 @@ from pydmrtl.dicts import dict_lookup, dict_store
 from pydmrtl.errors import type_error, type_name, value_error
 from pydmrtl.functions import Method
 from pydmrtl.generics import generic_alias
-from pydmrtl.intrinsics import UNBOUND, dict_len, has_type, int_eq, is_instance, tuple_get, tuple_len
+from pydmrtl.intrinsics import UNBOUND, dict_len, has_type, int_eq, int_le, is_instance, tuple_get, tuple_len
 from pydmrtl.markers import outline
+from pydmrtl.packed_keys import packed_arguments, unpacked_arguments
 from pydmrtl.primitives.system import address_of
 from pydmrtl.records import copy_attributes
 
@@ -334,10 +335,32 @@ def _find_cached(table: dict[Any, Any], key: Any) -> Any:
 
 def _unbounded_cache(function: Any, typed: Any) -> Any:
     results: dict[Any, Any] = {}
+    # While every call has two or three modest ints for arguments, each key is one int, and is in here.
+    packed: dict[int, Any] = {}
+    packs = True
     hits = misses = 0
 
     def wrapper(*args: Any, **kwargs: Any) -> Any:
-        nonlocal hits, misses
+        nonlocal hits, misses, packs
+        if packs:
+            number = -1 if typed or not int_eq(dict_len(kwargs), 0) else packed_arguments(args)
+            if int_le(0, number):
+                result = dict_lookup(packed, number)
+                if result is not UNBOUND:
+                    hits += 1
+                    return result
+                misses += 1
+                result = function(*args)
+                if packs:
+                    dict_store(packed, number, result)
+                else:
+                    dict_store(results, unpacked_arguments(number), result)
+                return result
+            # Other arguments may equal ints, as 1.0 does, so from now on all keys must be comparable.
+            packs = False
+            for number, result in packed.items():
+                dict_store(results, unpacked_arguments(number), result)
+            packed.clear()
         key = _cache_key(args, kwargs, typed)
         result = _find_cached(results, key)
         if result is not _MISS:
@@ -351,9 +374,10 @@ def _unbounded_cache(function: Any, typed: Any) -> Any:
     def cache_clear() -> None:
         nonlocal hits, misses
         results.clear()
+        packed.clear()
         hits = misses = 0
 
-    return wrapper, lambda: CacheInfo(hits, misses, None, len(results)), cache_clear
+    return wrapper, lambda: CacheInfo(hits, misses, None, len(results) + len(packed)), cache_clear
 
 
 class _Link:

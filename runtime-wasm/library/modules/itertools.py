@@ -9,11 +9,12 @@ from typing import Any
 from pydmrtl.calls import has_special
 from pydmrtl.errors import type_name
 from pydmrtl.generics import generic_alias
-from pydmrtl.intrinsics import UNBOUND, has_type
+from pydmrtl.intrinsics import UNBOUND, has_type, list_get, list_set
 from pydmrtl.ints import as_int, to_index
-from pydmrtl.iteration import get_iter, iter_next
+from pydmrtl.iteration import ModuleIterator, get_iter, iter_next
 from pydmrtl.lists import reverse_list
 from pydmrtl.operators import same_or_equal
+from pydmrtl.primitives.containers import tuple_from_list
 from pydmrtl.sequences import fits_ssize, is_index, to_ssize
 
 __native__ = True
@@ -24,6 +25,12 @@ class _Iterator:
 
     def __iter__(self) -> Any:
         return self
+
+
+class _ShortIterator(ModuleIterator):
+    """For those that inner loops often exhaust, and that call nothing that may raise `StopIteration`."""
+
+    __slots__ = ()
 
 
 def _is_number(value: Any) -> bool:
@@ -70,14 +77,14 @@ class cycle(_Iterator):
         return self._saved[position]
 
 
-class repeat(_Iterator):
+class repeat(_ShortIterator):
     def __init__(self, object: Any, times: Any = UNBOUND) -> None:
         self._item = object
         self._left = -1 if times is UNBOUND else max(to_ssize(times), 0)
 
-    def __next__(self) -> Any:
+    def _next_item(self) -> Any:
         if self._left == 0:
-            raise StopIteration
+            return UNBOUND
         if self._left > 0:
             self._left -= 1
         return self._item
@@ -402,89 +409,106 @@ class zip_longest(_Iterator):
         return tuple(row)
 
 
-class product(_Iterator):
+class product(_ShortIterator):
     def __init__(self, /, *iterables: Any, repeat: Any = 1) -> None:
         times = to_ssize(repeat)
         if times < 0:
             raise ValueError("repeat argument cannot be negative")
-        self._pools = [list(iterable) for iterable in iterables] * times if times else []
-        self._indices = [0] * len(self._pools)
+        pools = self._pools = [list(iterable) for iterable in iterables] * times if times else []
+        self._indices = [0] * len(pools)
         self._started = False
-        self._finished = not all(self._pools)
+        self._finished = not all(pools)
+        # The items of the latest result. A step changes only the last few.
+        self._row = [] if self._finished else [pool[0] for pool in pools]
 
-    def __next__(self) -> Any:
-        pools = self._pools
-        indices = self._indices
-        if self._started and not self._finished:
-            position = len(pools) - 1
-            while position >= 0 and indices[position] + 1 == len(pools[position]):
-                indices[position] = 0
-                position -= 1
-            if position < 0:
-                self._finished = True
-            else:
-                indices[position] += 1
-        if self._finished:
-            raise StopIteration
+    def _next_item(self) -> Any:
+        if self._finished or (self._started and not self._step()):
+            self._finished = True
+            return UNBOUND
         self._started = True
-        return tuple([pools[position][index] for position, index in enumerate(indices)])
+        return tuple_from_list(self._row)
+
+    def _step(self) -> bool:
+        pools, indices, row = self._pools, self._indices, self._row
+        position = len(pools)
+        while position > 0:
+            position -= 1
+            pool = list_get(pools, position)
+            index = list_get(indices, position) + 1
+            if index >= len(pool):
+                index = 0
+            list_set(indices, position, index)
+            list_set(row, position, list_get(pool, index))
+            if index != 0:
+                return True
+        return False
 
 
-class _Selection(_Iterator):
-    """Yields the items of a pool at the first `_size` of `_indices`, which `_step` changes in between."""
+class _Selection(_ShortIterator):
+    """Yields the items of a pool at the first `_size` of `_indices`.
 
-    def _begin(self, pool: list[Any], size: int) -> None:
+    In between, `_step` changes those and gives the position of the first change, or -1 if it can make none.
+    """
+
+    def _begin(self, pool: list[Any], size: int, repeats: bool) -> None:
         if size < 0:
             raise ValueError("r must be non-negative")
         self._pool = pool
         self._size = size
         self._started = False
-        self._finished = size > len(pool)
-        self._indices = list(range(len(pool)))
+        self._finished = size > len(pool) and not (repeats and pool)
+        self._indices = [0] * size if repeats else list(range(len(pool)))
+        self._row = [] if self._finished else pool[:1] * size if repeats else pool[:size]
 
-    def __next__(self: Any) -> Any:
-        if self._finished or (self._started and not self._step()):
+    def _next_item(self: Any) -> Any:
+        row = self._row
+        position = -1 if self._finished else self._step() if self._started else len(row)
+        if position < 0:
             self._finished = True
-            raise StopIteration
+            return UNBOUND
         self._started = True
-        pool = self._pool
-        indices = self._indices
-        return tuple([pool[indices[position]] for position in range(self._size)])
+        pool, indices = self._pool, self._indices
+        while position < len(row):
+            list_set(row, position, list_get(pool, list_get(indices, position)))
+            position += 1
+        return tuple_from_list(row)
 
 
 class combinations(_Selection):
     def __init__(self, iterable: Any, r: Any) -> None:
         size = to_ssize(r)
-        self._begin(list(iterable), size)
+        self._begin(list(iterable), size, False)
 
-    def _step(self) -> bool:
-        indices = self._indices
-        slack = len(self._pool) - self._size
-        for position in range(self._size - 1, -1, -1):
-            if indices[position] != position + slack:
-                indices[position] += 1
-                for later in range(position + 1, self._size):
-                    indices[later] = indices[later - 1] + 1
-                return True
-        return False
+    def _step(self) -> int:
+        indices, size = self._indices, self._size
+        slack = len(indices) - size
+        position = size - 1
+        if position >= 0 and list_get(indices, position) + 1 < len(indices):
+            list_set(indices, position, list_get(indices, position) + 1)
+            return position
+        while position >= 0 and list_get(indices, position) == position + slack:
+            position -= 1
+        if position >= 0:
+            offset = list_get(indices, position) + 1 - position
+            for later in range(position, size):
+                list_set(indices, later, later + offset)
+        return position
 
 
 class combinations_with_replacement(_Selection):
     def __init__(self, iterable: Any, r: Any) -> None:
         size = to_ssize(r)
-        self._begin(list(iterable), size)
-        self._indices = [0] * size
-        self._finished = size > 0 and not self._pool
+        self._begin(list(iterable), size, True)
 
-    def _step(self) -> bool:
+    def _step(self) -> int:
         indices = self._indices
         for position in range(self._size - 1, -1, -1):
             index = indices[position] + 1
             if index < len(self._pool):
                 for later in range(position, self._size):
                     indices[later] = index
-                return True
-        return False
+                return position
+        return -1
 
 
 class permutations(_Selection):
@@ -492,21 +516,23 @@ class permutations(_Selection):
         pool = list(iterable)
         if r is not None and not isinstance(r, int):
             raise TypeError("Expected int as r")
-        self._begin(pool, len(pool) if r is None else to_ssize(r))
+        self._begin(pool, len(pool) if r is None else to_ssize(r), False)
 
-    def _step(self) -> bool:
+    def _step(self) -> int:
         # The unused indices are kept ascending. Reversed, they make this the last full permutation with its prefix.
         indices = self._indices
         length = len(indices)
         reverse_list(indices, self._size, length)
         pivot = length - 2
-        while pivot >= 0 and indices[pivot] > indices[pivot + 1]:
+        while pivot >= 0 and list_get(indices, pivot) > list_get(indices, pivot + 1):
             pivot -= 1
         if pivot < 0:
-            return False
+            return -1
+        moved = list_get(indices, pivot)
         successor = length - 1
-        while indices[successor] < indices[pivot]:
+        while list_get(indices, successor) < moved:
             successor -= 1
-        indices[pivot], indices[successor] = indices[successor], indices[pivot]
+        list_set(indices, pivot, list_get(indices, successor))
+        list_set(indices, successor, moved)
         reverse_list(indices, pivot + 1, length)
-        return True
+        return pivot

@@ -29,6 +29,7 @@ from .intrinsics import (
     type_of,
 )
 from .markers import inline, keyed, outline, split
+from .percent import percent_constant
 
 FOLDED_EXPONENTS = 129
 
@@ -243,7 +244,11 @@ def apply_inplace_floordiv(left: Any, right: Any) -> Any:
 
 @inline
 @split("left", "right")
+@keyed("left")
 def apply_binary_mod(left: Any, right: Any) -> Any:
+    # A subclass of `str` on the right gets the first try.
+    if is_constant(left) and has_type(left, str) and (has_type(right, str) or not is_instance(right, str)):
+        return percent_constant(left, right)
     return binary(left, right, "__mod__", "__rmod__", "%")
 
 

@@ -27,7 +27,7 @@ from .intrinsics import (
 from .iteration import BuiltinIterator, get_iter
 from .markers import Small, builtin, getter, inline, keyed
 from .operators import hash_of, length_of, same_or_equal
-from .primitives.containers import set_len, set_new
+from .primitives.containers import dict_skip_removed, set_len, set_new
 from .sequences import (
     BEYOND_ANY_LENGTH,
     COMPARE_EQ,
@@ -38,6 +38,7 @@ from .sequences import (
     COMPARE_NE,
     compare_by,
     enter_repr,
+    is_optimized,
     join_reprs,
     leave_repr,
 )
@@ -69,7 +70,8 @@ class DictIterator(BuiltinIterator):
                 self._unvisited = int_sub(self._unvisited, 1)
                 self._cursor = int_add(index, stride)
                 return index
-            index = int_add(index, stride)
+            # A dict that serves as a queue starts with many removed entries.
+            index = dict_skip_removed(table, index) if is_optimized() and int_eq(stride, 1) else int_add(index, stride)
         self._cursor = BEYOND_ANY_LENGTH
         return -1
 

@@ -40,9 +40,9 @@ from .ints import int_hash
 from .iterators import is_iterable
 from .markers import Small, builtin, fresh, inline, keyed, outline
 from .operators import hash_of, same_or_equal
-from .primitives.containers import dict_add, dict_clear, dict_fill, dict_find, dict_remove_at
+from .primitives.containers import dict_add, dict_clear, dict_fill, dict_find, dict_find_text, dict_remove_at
 from .primitives.text import str_equal, str_hash, str_join
-from .sequences import container_of_class, enter_repr, leave_repr
+from .sequences import container_of_class, enter_repr, is_optimized, leave_repr
 from .strings import to_repr, to_str
 from .tuples import hash_tuple_key, to_tuple
 
@@ -81,7 +81,7 @@ class Dict:
     @inline
     def __getitem__(self, key: Any, /) -> Any:
         table = as_dict(self)
-        index = find_entry(table, key, hash_dict_key(key))
+        index = find_key(table, key)
         if int_le(0, index):
             return dict_value_at(table, index)
         if has_type(self, dict):
@@ -94,14 +94,14 @@ class Dict:
 
     def __delitem__(self, key: Any, /) -> None:
         table = as_dict(self)
-        index = find_entry(table, key, hash_dict_key(key))
+        index = find_key(table, key)
         if int_lt(index, 0):
             key_error(key)
         dict_remove_at(table, index)
 
     @inline
     def __contains__(self, key: Any, /) -> bool:
-        return int_le(0, find_entry(as_dict(self), key, hash_dict_key(key)))
+        return int_le(0, find_key(as_dict(self), key))
 
     @inline
     def __iter__(self) -> Any:
@@ -159,7 +159,7 @@ class Dict:
     @inline
     def get(self, key: Any, default: Any = None, /) -> Any:
         table = as_dict(self)
-        index = find_entry(table, key, hash_dict_key(key))
+        index = find_key(table, key)
         return dict_value_at(table, index) if int_le(0, index) else default
 
     def setdefault(self, key: Any, default: Any = None, /) -> Any:
@@ -174,7 +174,7 @@ class Dict:
     def pop(self, key: Any, default: Any = UNBOUND, /) -> Any:
         table = as_dict(self)
         # An empty dict does not hash the key.
-        index = -1 if int_eq(dict_len(table), 0) else find_entry(table, key, hash_dict_key(key))
+        index = -1 if int_eq(dict_len(table), 0) else find_key(table, key)
         if int_lt(index, 0):
             if default is UNBOUND:
                 key_error(key)
@@ -280,6 +280,14 @@ def find_entry(table: dict[Any, Any], key: Any, hashed: int) -> Small:
     return found
 
 
+@inline
+def find_key(table: dict[Any, Any], key: Any) -> Small:
+    if is_optimized() and has_type(key, str):
+        found = dict_find_text(table, key)
+        return find_entry_by_equality(table, key, str_hash(key), found) if int_lt(found, -1) else found
+    return find_entry(table, key, hash_dict_key(key))
+
+
 def find_entry_by_equality(table: dict[Any, Any], key: Any, hashed: int, found: Small) -> Small:
     skip = 0
     while int_lt(found, -1):
@@ -300,18 +308,34 @@ def find_entry_by_equality(table: dict[Any, Any], key: Any, hashed: int, found: 
 @inline
 def dict_lookup(table: dict[Any, Any], key: Any) -> Any:
     """The key's value, or `UNBOUND`."""
-    index = find_entry(table, key, hash_dict_key(key))
+    index = find_key(table, key)
     return dict_value_at(table, index) if int_le(0, index) else UNBOUND
 
 
 @inline
 def dict_store(table: dict[Any, Any], key: Any, value: Any) -> None:
-    hashed = hash_dict_key(key)
-    index = find_entry(table, key, hashed)
+    # A str keeps its hash, so the search can fetch it, and an addition can fetch it again.
+    hashed = 0 if has_type(key, str) else hash_dict_key(key)
+    index = find_key(table, key) if has_type(key, str) else find_entry(table, key, hashed)
     if int_le(0, index):
         dict_set_at(table, index, value)
     else:
-        dict_add(table, key, hashed, value)
+        dict_add(table, key, str_hash(key) if has_type(key, str) else hashed, value)
+
+
+def count_keys(table: dict[Any, Any], keys: Any) -> None:
+    """`table[key] = table.get(key, 0) + 1` for each key, with one search while the counts are ints."""
+    for key in keys:
+        hashed = hash_of(key)
+        index = find_entry(table, key, hashed)
+        if int_lt(index, 0):
+            dict_add(table, key, hashed, 1)
+            continue
+        count = dict_value_at(table, index)
+        if has_type(count, int):
+            dict_set_at(table, index, int_add(count, 1))
+        else:
+            dict_store(table, key, count + 1)
 
 
 def value_for_missing(mapping: Any, key: Any) -> Any:

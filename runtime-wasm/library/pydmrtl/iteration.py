@@ -36,6 +36,18 @@ class BuiltinIterator:
         return item
 
 
+@builtin("module_iterator", public=False)
+class ModuleIterator(BuiltinIterator):
+    """A base for the iterators of library modules, so that a loop over one ends without an exception.
+
+    A subclass defines `_next_item`, which gives an item or `UNBOUND`, and never raises `StopIteration`.
+    """
+
+    @inline
+    def _advance(self: Any) -> Any:
+        return invoke_method(type_lookup(type_of(self), "_next_item"), self)
+
+
 @builtin("sequence_iterator", public=False, final=True)
 class SequenceIterator(BuiltinIterator):
     _indexed: Any

@@ -12,12 +12,15 @@ from .generics import generic_alias
 from .intrinsics import (
     UNBOUND,
     has_type,
+    in_bounds,
     int_add,
     int_eq,
     int_lt,
     int_sub,
     list_append,
+    list_get,
     list_len,
+    list_set,
     object_new,
     tuple_get,
     tuple_len,
@@ -26,6 +29,7 @@ from .intrinsics import (
 )
 from .ints import to_index, to_small
 from .iteration import BuiltinIterator, get_iter, iter_next
+from .lists import repeat_list
 from .markers import Small, builtin, inline, outline
 from .operators import length_of, same_or_equal
 from .primitives.containers import tuple_from_list
@@ -257,15 +261,21 @@ def next_row(name: str, first: Any, second: Any, third: Any, more: Any, strict: 
         return column_ended(name, 2, strict)
     if more is None:
         return a, b, c
-    return finish_row(name, [a, b, c], more, strict)
+    return finish_row(name, a, b, c, more, strict)
 
 
-def finish_row(name: str, row: list[Any], more: list[Any], strict: Any) -> Any:
-    for iterator in more:
-        item = iter_next(iterator)
+def finish_row(name: str, a: Any, b: Any, c: Any, more: list[Any], strict: Any) -> Any:
+    row = [a]
+    repeat_list(row, int_add(list_len(more), 3))
+    list_set(row, 1, b)
+    list_set(row, 2, c)
+    column = 3
+    while in_bounds(column, list_len(row)):
+        item = iter_next(list_get(more, int_sub(column, 3)))
         if item is UNBOUND:
-            return column_ended(name, list_len(row), strict)
-        list_append(row, item)
+            return column_ended(name, column, strict)
+        list_set(row, column, item)
+        column = int_add(column, 1)
     return tuple_from_list(row)
 
 

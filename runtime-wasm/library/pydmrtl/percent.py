@@ -6,7 +6,7 @@ from .buffers import BUFFER_FULL_READONLY, buffer_contents, is_byte_string, is_b
 from .bytes_ import bytes_argument, bytes_text, call_bytes
 from .errors import overflow_error, type_error, type_name, value_error
 from .floats import to_float
-from .intrinsics import in_bounds, is_instance, list_append, text_at, text_len, tuple_get, tuple_len
+from .intrinsics import has_type, in_bounds, is_instance, list_append, text_at, text_len, tuple_get, tuple_len
 from .ints import as_int, int_decimal, to_index
 from .markers import Small, keyed, outline, split
 from .operators import has_special
@@ -17,12 +17,15 @@ from .primitives.text import (
     percent_real,
     percent_scan,
     percent_text,
+    str_concat,
     str_find,
     str_from_char,
     str_join,
+    str_join_tuple,
     str_slice,
 )
 from .strings import as_str, to_ascii, to_repr, to_str
+from .templates import LONGEST_UNROLLED_TEMPLATE, NOT_PLAIN
 from .text_search import c_int_argument, has_point, size_argument
 from .tuples import as_tuple
 
@@ -34,6 +37,60 @@ def percent_format(template: str, values: Any, binary: bool) -> str:
     if not has_special(values, "__getitem__") or is_instance(values, str) or (binary and is_byte_string(values)):
         return percent_render(template, (values,), None, binary)
     return percent_render(template, (values,), values, binary)
+
+
+@keyed("template")
+def percent_constant(template: str, values: Any) -> str:
+    """Inference unrolls this into what an f-string would be, and usually no parser is linked."""
+    count = percent_plain_count(template, 0)
+    if is_instance(values, tuple):
+        items = as_tuple(values)
+        if count == tuple_len(items):
+            return percent_plain(template, items, 0, 0)
+    elif count == 1:
+        return percent_plain(template, (values,), 0, 0)
+    return percent_format(template, values, False)
+
+
+@keyed("template", "start")
+def percent_plain_count(template: str, start: Small) -> Small:
+    """The number of directives, or `NOT_PLAIN` or more if one has a key, a `*` or a rare conversion."""
+    length = text_len(template)
+    percent = str_find(template, "%", start, length)
+    if percent < 0:
+        return 0
+    end = percent_scan(template, percent + 1)
+    if start > LONGEST_UNROLLED_TEMPLATE or end < 0 or str_find(template, "*", percent, end) >= 0:
+        return NOT_PLAIN
+    if end == percent + 1 and text_at(template, end) == 37:  # %
+        return percent_plain_count(template, end + 1)
+    if str_find("srdixXfeg", str_slice(template, end, end + 1), 0, 9) < 0:
+        return NOT_PLAIN
+    return percent_plain_count(template, end + 1) + 1
+
+
+@keyed("template", "start", "index")
+def percent_plain(template: str, items: tuple[Any, ...], start: Small, index: Small) -> str:
+    length = text_len(template)
+    percent = str_find(template, "%", start, length)
+    if percent < 0:
+        return str_slice(template, start, length)
+    flags = percent + 1
+    end = percent_scan(template, flags)
+    style = text_at(template, end)
+    if style == 37:  # %
+        return str_concat(str_slice(template, start, flags), percent_plain(template, items, end + 1, index))
+    value = tuple_get(items, index)
+    if style == 115 or style == 114:  # s, r
+        text = to_str(value) if style == 115 else to_repr(value)
+        text = text if end == flags else percent_text(text, template, flags)
+    elif 101 <= style <= 103:  # e, f, g
+        text = percent_real(to_float(value), template, flags)
+    else:
+        text = int_decimal(value) if style == 100 and has_type(value, int) else percent_digits(value, style)  # d
+        text = text if style == 100 and end == flags else percent_int(text, template, flags)
+    rest = percent_plain(template, items, end + 1, index + 1)
+    return str_join_tuple((str_slice(template, start, percent), text, rest))
 
 
 @keyed("binary")

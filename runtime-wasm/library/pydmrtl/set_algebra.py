@@ -27,6 +27,7 @@ from .operators import hash_of
 from .primitives.containers import (
     frozenset_new,
     set_add,
+    set_any_plain,
     set_capacity,
     set_clear,
     set_compact,
@@ -34,8 +35,10 @@ from .primitives.containers import (
     set_hash_at,
     set_key_at,
     set_len,
+    set_merge_plain,
     set_new,
     set_reserve,
+    set_select_plain,
     set_skip_unused,
 )
 from .sequences import COMPARE_GT, COMPARE_NE, compare_by, is_optimized
@@ -85,6 +88,8 @@ def merge_set(members: Any, source: Any) -> None:
         set_fill(members, source)
         return
     set_reserve(members, set_len(source))
+    if is_optimized() and int_eq(set_merge_plain(members, source), 1):
+        return
     slot = next_used_slot(source, 0)
     while int_le(0, slot):
         include_hashed(members, live_member_at(source, slot), set_hash_at(source, slot))
@@ -115,6 +120,8 @@ def add_and_log(result: Any, key: Any, hashed: int, log: Any) -> None:
 
 def add_by_presence(result: Any, source: Any, tested: Any, wanted: bool, log: Any = None) -> None:
     """Adds the members of `source` that are in the set `tested`, or those that are not."""
+    if is_optimized() and log is None and int_eq(set_select_plain(result, source, tested, wanted), 1):
+        return
     slot = next_used_slot(source, 0)
     while int_le(0, slot):
         key = live_member_at(source, slot)
@@ -266,6 +273,10 @@ def toggle_sets(members: Any, other: Any) -> Any:
 
 def any_by_presence(source: Any, tested: Any, wanted: bool) -> bool:
     """Whether some member of `source` is in the set `tested`, or whether some member is not."""
+    if is_optimized():
+        answer = set_any_plain(source, tested, wanted)
+        if int_le(0, answer):
+            return int_eq(answer, 1)
     slot = next_used_slot(source, 0)
     while int_le(0, slot):
         if int_le(0, find_slot(tested, live_member_at(source, slot), set_hash_at(source, slot))) is wanted:

@@ -31,10 +31,13 @@ from .operators import same_or_equal
 from .primitives.containers import (
     frozenset_new,
     set_add,
+    set_add_plain,
     set_capacity,
     set_clear,
     set_fill,
     set_find,
+    set_find_plain,
+    set_hash,
     set_hash_at,
     set_key_at,
     set_len,
@@ -110,7 +113,7 @@ class Set:
 
     @inline
     def __contains__(self, key: Any, /) -> bool:
-        return int_le(0, find_slot(as_set(self), key, hash_sought_key(key)))
+        return int_le(0, find_member(as_set(self), key))
 
     @inline
     def __iter__(self) -> Any:
@@ -217,10 +220,10 @@ class Set:
         set_include(as_set(self), key)
 
     def discard(self, key: Any, /) -> None:
-        discard_hashed(as_set(self), key, hash_sought_key(key))
+        discard_member(as_set(self), key)
 
     def remove(self, key: Any, /) -> None:
-        if not discard_hashed(as_set(self), key, hash_sought_key(key)):
+        if not discard_member(as_set(self), key):
             key_error(key)
 
     def pop(self) -> Any:
@@ -275,7 +278,7 @@ class FrozenSet:
 
     @inline
     def __contains__(self, key: Any, /) -> bool:
-        return int_le(0, find_slot(as_frozenset(self), key, hash_sought_key(key)))
+        return int_le(0, find_member(as_frozenset(self), key))
 
     @inline
     def __iter__(self) -> Any:
@@ -481,8 +484,41 @@ def include_hashed(members: Any, key: Any, hashed: int) -> None:
 
 
 @inline
+def may_be_plain(key: Any) -> bool:
+    """Whether the primitives can usually hash such a key and compare it, which saves several calls."""
+    return is_optimized() and (has_type(key, int) or has_type(key, str) or has_type(key, tuple))
+
+
+@inline
+def find_member(members: Any, key: Any) -> Small:
+    """The key's slot, or -1."""
+    if may_be_plain(key):
+        found = set_find_plain(members, key)
+        if int_le(-1, found):
+            return found
+    return find_any_member(members, key)
+
+
+def find_any_member(members: Any, key: Any) -> Small:
+    return find_slot(members, key, hash_sought_key(key))
+
+
+@inline
 def set_include(members: Any, key: Any) -> None:
+    if not may_be_plain(key) or int_eq(set_add_plain(members, key), 0):
+        include_any_key(members, key)
+
+
+def include_any_key(members: Any, key: Any) -> None:
     include_hashed(members, key, hash_set_key(key))
+
+
+def discard_member(members: Any, key: Any) -> bool:
+    slot = find_member(members, key)
+    if int_lt(slot, 0):
+        return False
+    set_remove_at(members, slot)
+    return True
 
 
 def discard_hashed(members: Any, key: Any, hashed: int) -> bool:
@@ -531,6 +567,8 @@ def describe_set(owner: Any, members: Any) -> str:
 
 def hash_members(members: Any) -> int:
     """CPython's hash of a frozenset."""
+    if is_optimized():
+        return set_hash(members)
     mask = 0xFFFF_FFFF_FFFF_FFFF
     mixed = int_mul(int_add(set_len(members), 1), 1927868237)
     slot = next_used_slot(members, 0)

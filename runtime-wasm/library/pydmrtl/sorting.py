@@ -3,7 +3,7 @@
 It finds the runs that are in order already, lengthens short ones by binary insertion, and merges
 neighbours until one is left. A list of fewer than 64 items sees the same comparisons as on CPython.
 
-In optimised code, a primitive takes over a disordered list whose keys are numbers, strs or tuples of them.
+In optimised code, a primitive takes over a disordered list whose keys are numbers, strs, or tuples or lists of them.
 
 `keys` is what gets compared. `values` moves in step with it, or is `None` if the keys are the items.
 No callback can reach either list, so their lengths hold.
@@ -13,25 +13,31 @@ from typing import Any
 
 from .errors import value_error
 from .intrinsics import (
+    has_type,
     int_add,
     int_eq,
     int_le,
     int_lt,
     int_shr,
     int_sub,
+    is_instance,
     list_append,
     list_get,
     list_len,
     list_set,
     list_truncate,
+    type_lookup,
+    type_of,
 )
 from .lists import copy_list, reverse_list
 from .markers import Small, inline
 from .operators import less_than
 from .primitives.containers import list_extend, list_sort_plain
 from .sequences import is_optimized
+from .tuples import as_tuple
 
 SHORTEST_FOR_PRIMITIVE = 8
+LONGEST_FOR_SINKING = 16
 
 
 def sort_shared_list(items: list[Any], key: Any, reverse: bool) -> None:
@@ -70,6 +76,8 @@ def sort_in_direction(keys: list[Any], values: Any, reverse: bool) -> None:
 
 def sort_ascending(keys: list[Any], values: Any) -> None:
     length = list_len(keys)
+    if int_lt(length, 2) or (int_le(length, LONGEST_FOR_SINKING) and sort_by_sinking(keys, values)):
+        return
     shortest = length
     while int_le(64, shortest):
         shortest = int_shr(int_add(shortest, 1), 1)
@@ -85,9 +93,43 @@ def sort_ascending(keys: list[Any], values: Any) -> None:
         while int_lt(stop, wanted):
             insert_into_run(keys, values, start, stop)
             stop = int_add(stop, 1)
+        if int_eq(int_sub(stop, start), length):
+            return
         list_append(ends, stop)
         start = stop
     merge_all_runs(keys, values, ends)
+
+
+@inline
+def sort_by_sinking(keys: list[Any], values: Any) -> bool:
+    """Sorts a few keys if they are all ints or all strs, whose comparisons nothing can observe."""
+    if not is_optimized():
+        return False
+    first = list_get(keys, 0)
+    if has_type(first, int):
+        return sink_all(keys, values, int)
+    return has_type(first, str) and sink_all(keys, values, str)
+
+
+def sink_all(keys: list[Any], values: Any, cls: Any) -> bool:
+    for key in keys:
+        if not has_type(key, cls):
+            return False
+    index = 1
+    while int_lt(index, list_len(keys)):
+        key = list_get(keys, index)
+        place = index
+        while int_lt(0, place):
+            before = list_get(keys, int_sub(place, 1))
+            if not (has_type(key, cls) and has_type(before, cls) and less_than(key, before)):
+                break
+            list_set(keys, place, before)
+            place = int_sub(place, 1)
+        list_set(keys, place, key)
+        if values is not None:
+            move_item_back(values, index, place)
+        index = int_add(index, 1)
+    return True
 
 
 @inline
@@ -98,7 +140,23 @@ def sort_by_primitive(keys: list[Any], values: Any, ordered: Small) -> bool:
     # Merging is faster for a list that is mostly in order.
     if int_lt(length, SHORTEST_FOR_PRIMITIVE) or int_lt(int_sub(length, int_shr(length, 2)), ordered):
         return False
+    first = list_get(keys, 0)
+    if is_instance(first, tuple) and not has_type(first, tuple):
+        return sort_as_tuples(keys, keys) if values is None else sort_as_tuples(keys, values)
     return list_sort_plain(keys, keys) if values is None else list_sort_plain(values, keys)
+
+
+def sort_as_tuples(keys: list[Any], items: list[Any]) -> bool:
+    """For keys of one subclass that orders them as `tuple` does, such as named tuples."""
+    cls = type_of(list_get(keys, 0))
+    if type_lookup(cls, "__lt__") is not type_lookup(tuple, "__lt__"):
+        return False
+    exact: list[Any] = []
+    for key in keys:
+        if not is_instance(key, tuple) or type_of(key) is not cls:
+            return False
+        list_append(exact, as_tuple(key))
+    return list_sort_plain(items, exact)
 
 
 def reverse_run(keys: list[Any], values: Any, start: Small, stop: Small) -> None:

@@ -15,6 +15,8 @@ from .intrinsics import (
     int_eq,
     int_le,
     int_lt,
+    int_or,
+    int_sub,
     is_constant,
     is_instance,
     is_small,
@@ -67,8 +69,8 @@ from .primitives.text import (
     str_upper,
 )
 from .sequences import require_subclass
-from .slices import slice_bounds
-from .templates import has_rich_field, render_template
+from .slices import clamp_index, make_slice, slice_bounds
+from .templates import has_rich_field, plain_fields_need, render_plain, render_template
 from .text_search import (
     MAX_SSIZE,
     c_int_argument,
@@ -77,6 +79,7 @@ from .text_search import (
     find_last,
     has_affix,
     is_all_space,
+    is_space_at,
     missing_width,
     pad_both,
     pad_zeros,
@@ -236,11 +239,55 @@ def other_ord(character: Any) -> Small:
     return text_at(text, 0)
 
 
+@inline
 def slice_text(text: str, key: Any) -> str:
-    start, _, step, count = slice_bounds(key, text_len(text))
-    if int_eq(step, 1):
-        return str_slice(text, start, int_add(start, count))
-    return str_stride(text, start, step, count)
+    """The calls take the slice's parts, so that it need not be allocated."""
+    step = key._slice_step
+    if step is None:
+        return text_between(text, key._slice_start, key._slice_stop)
+    return text_by_steps(text, key._slice_start, key._slice_stop, step)
+
+
+def text_between(text: str, start: Any, stop: Any) -> str:
+    length = text_len(text)
+    first = clamp_index(start, length, 0)
+    end = clamp_index(stop, length, length)
+    return str_slice(text, first, end if int_lt(first, end) else first)
+
+
+def text_by_steps(text: str, start: Any, stop: Any, step: Any) -> str:
+    first, _, stride, count = slice_bounds(make_slice(start, stop, step), text_len(text))
+    if int_eq(stride, 1):
+        return str_slice(text, first, int_add(first, count))
+    return str_stride(text, first, stride, count)
+
+
+@inline
+def compare_texts(left: str, right: str) -> Small:
+    """A number whose sign is their order. Single characters need no call, nor even to be made."""
+    if int_eq(text_len(right), 1) and int_eq(text_len(left), 1):
+        return int_sub(text_at(left, 0), text_at(right, 0))
+    return str_compare(left, right)
+
+
+@inline
+def lone_ascii(text: str) -> Small:
+    """The code of a text that is one ASCII character, or else -1."""
+    if int_eq(text_len(text), 1):
+        point = text_at(text, 0)
+        if int_lt(point, 0x80):
+            return point
+    return -1
+
+
+@inline
+def is_ascii_letter(point: Small) -> bool:
+    return in_bounds(int_sub(int_or(point, 0x20), 0x61), 26)
+
+
+@inline
+def is_ascii_digit(point: Small) -> bool:
+    return in_bounds(int_sub(point, 0x30), 10)
 
 
 @outline
@@ -426,28 +473,28 @@ class Str:
     def __lt__(self, value: Any, /) -> Any:
         text = as_str(self)
         if is_instance(value, str):
-            return int_lt(str_compare(text, as_str(value)), 0)
+            return int_lt(compare_texts(text, as_str(value)), 0)
         return NotImplemented
 
     @inline
     def __le__(self, value: Any, /) -> Any:
         text = as_str(self)
         if is_instance(value, str):
-            return int_le(str_compare(text, as_str(value)), 0)
+            return int_le(compare_texts(text, as_str(value)), 0)
         return NotImplemented
 
     @inline
     def __gt__(self, value: Any, /) -> Any:
         text = as_str(self)
         if is_instance(value, str):
-            return int_lt(0, str_compare(text, as_str(value)))
+            return int_lt(0, compare_texts(text, as_str(value)))
         return NotImplemented
 
     @inline
     def __ge__(self, value: Any, /) -> Any:
         text = as_str(self)
         if is_instance(value, str):
-            return int_le(0, str_compare(text, as_str(value)))
+            return int_le(0, compare_texts(text, as_str(value)))
         return NotImplemented
 
     @inline
@@ -476,6 +523,8 @@ class Str:
 
     @keyed("self")
     def format(self: Any, /, *args: Any, **kwargs: Any) -> str:
+        if is_constant(self) and has_type(self, str) and int_le(plain_fields_need(self, 0, 0), tuple_len(args)):
+            return render_plain(self, args, 0, 0)
         # A field such as `{0.name}` links every attribute of the arguments, so prove that there is none.
         if is_constant(self) and has_type(self, str) and not has_rich_field(self, 0):
             return render_template(self, args, kwargs, False)
@@ -591,8 +640,10 @@ class Str:
     def maketrans(x: Any, y: Any = UNBOUND, z: Any = "", /) -> dict[Any, Any]:
         return make_translation(x, y, z)
 
+    @inline
     def isspace(self) -> bool:
-        return is_all_space(as_str(self), False)
+        text = as_str(self)
+        return is_space_at(text, 0, False) if int_eq(text_len(text), 1) else is_all_space(text, False)
 
     def lower(self) -> str:
         return str_lower(as_str(self))
@@ -615,26 +666,41 @@ class Str:
     def isascii(self) -> bool:
         return str_isascii(as_str(self))
 
+    @inline
     def isalpha(self) -> bool:
-        return str_isalpha(as_str(self))
+        text = as_str(self)
+        point = lone_ascii(text)
+        return str_isalpha(text) if int_lt(point, 0) else is_ascii_letter(point)
 
+    @inline
     def isalnum(self) -> bool:
-        return str_isalnum(as_str(self))
+        text = as_str(self)
+        point = lone_ascii(text)
+        return str_isalnum(text) if int_lt(point, 0) else is_ascii_letter(point) or is_ascii_digit(point)
 
     def isdecimal(self) -> bool:
         return str_isdecimal(as_str(self))
 
+    @inline
     def isdigit(self) -> bool:
-        return str_isdigit(as_str(self))
+        text = as_str(self)
+        point = lone_ascii(text)
+        return str_isdigit(text) if int_lt(point, 0) else is_ascii_digit(point)
 
     def isnumeric(self) -> bool:
         return str_isnumeric(as_str(self))
 
+    @inline
     def islower(self) -> bool:
-        return str_islower(as_str(self))
+        text = as_str(self)
+        point = lone_ascii(text)
+        return str_islower(text) if int_lt(point, 0) else in_bounds(int_sub(point, 0x61), 26)
 
+    @inline
     def isupper(self) -> bool:
-        return str_isupper(as_str(self))
+        text = as_str(self)
+        point = lone_ascii(text)
+        return str_isupper(text) if int_lt(point, 0) else in_bounds(int_sub(point, 0x41), 26)
 
     def istitle(self) -> bool:
         return str_istitle(as_str(self))

@@ -7,14 +7,18 @@ from .formatting import format_value
 from .intrinsics import list_append, list_get, list_set, text_at, text_len, tuple_get, tuple_len
 from .markers import Small, keyed
 from .primitives.numbers import int_to_text
-from .primitives.text import str_find, str_from_char, str_join, str_slice
+from .primitives.text import str_find, str_from_char, str_join, str_join_tuple, str_slice
 from .strings import to_ascii, to_repr, to_str
 from .text_search import MAX_SSIZE, has_point
 
 OPEN_BRACE = 123
 CLOSE_BRACE = 125
 OPEN_BRACKET = 91
+COLON = 58
 MANUAL_NUMBERING = -1
+NOT_PLAIN = 0x1_0000_0000
+"""More arguments than any call has."""
+LONGEST_UNROLLED_TEMPLATE = 120
 
 
 @keyed("template", "start")
@@ -35,6 +39,56 @@ def has_rich_field(template: str, start: Small) -> bool:
     if str_find(template, ".", brace, stop) >= 0 or str_find(template, "[", brace, stop) >= 0:
         return True
     return str_find(template, "!", brace, stop) >= 0 or has_rich_field(template, brace + 1)
+
+
+@keyed("template", "brace", "index")
+def plain_position(template: str, brace: Small, index: Small) -> Small:
+    """The argument that a field names by nothing or by one digit, or `NOT_PLAIN`. The field is closed.
+
+    `index` is the next automatic number, or `MANUAL_NUMBERING`.
+    """
+    point = text_at(template, brace + 1)
+    if point == CLOSE_BRACE or point == COLON:
+        return NOT_PLAIN if index == MANUAL_NUMBERING else index
+    following = text_at(template, brace + 2)
+    if index <= 0 and 48 <= point <= 57 and (following == CLOSE_BRACE or following == COLON):
+        return point - 48
+    return NOT_PLAIN
+
+
+@keyed("template", "brace", "index")
+def numbering_after(template: str, brace: Small, index: Small) -> Small:
+    return MANUAL_NUMBERING if 48 <= text_at(template, brace + 1) <= 57 else index + 1
+
+
+@keyed("template", "start", "index")
+def plain_fields_need(template: str, start: Small, index: Small) -> Small:
+    """How many arguments a template needs whose only braces are those of plain fields; else `NOT_PLAIN` or more."""
+    length = text_len(template)
+    brace = str_find(template, "{", start, length)
+    close = str_find(template, "}", start, length)
+    if brace < 0:
+        return 0 if close < 0 else NOT_PLAIN
+    if start > LONGEST_UNROLLED_TEMPLATE or close < brace or str_find(template, "{", brace + 1, close) >= 0:
+        return NOT_PLAIN
+    position = plain_position(template, brace, index)
+    rest = plain_fields_need(template, close + 1, numbering_after(template, brace, index))
+    return rest if position < rest else position + 1
+
+
+@keyed("template", "start", "index")
+def render_plain(template: str, args: tuple[Any, ...], start: Small, index: Small) -> str:
+    """Inference unrolls this into what an f-string would be, and no parser is linked."""
+    length = text_len(template)
+    brace = str_find(template, "{", start, length)
+    if brace < 0:
+        return str_slice(template, start, length)
+    close = str_find(template, "}", brace, length)
+    colon = str_find(template, ":", brace, close)
+    spec = "" if colon < 0 else str_slice(template, colon + 1, close)
+    text = format_value(tuple_get(args, plain_position(template, brace, index)), spec)
+    rest = render_plain(template, args, close + 1, numbering_after(template, brace, index))
+    return str_join_tuple((str_slice(template, start, brace), text, rest))
 
 
 @keyed("rich")
@@ -108,7 +162,7 @@ def field_spec_start(template: str, name_stop: Small) -> Small:
     point = text_at(template, index)
     if point == CLOSE_BRACE:
         return index
-    if point != 58:  # :
+    if point != COLON:
         value_error("expected ':' after conversion specifier")
     return index + 1
 

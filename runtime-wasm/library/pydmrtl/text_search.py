@@ -20,7 +20,19 @@ from .intrinsics import (
 from .ints import to_index, to_small
 from .markers import Small, inline, outline
 from .operators import has_special
-from .primitives.text import str_find, str_join, str_pad, str_repeat, str_rfind, str_slice
+from .primitives.containers import list_extend_tuple
+from .primitives.text import (
+    str_find,
+    str_join,
+    str_pad,
+    str_repeat,
+    str_rfind,
+    str_skip_printable,
+    str_slice,
+    str_split,
+    str_split_space,
+)
+from .sequences import is_optimized
 
 MAX_SSIZE = 0x7FFF_FFFF_FFFF_FFFF
 MAX_C_INT = 0x7FFF_FFFF
@@ -100,7 +112,11 @@ def has_affix(text: str, affix: str, start: Small, stop: Small, at_end: bool) ->
     if int_lt(last, start):
         return False
     at = last if at_end else start
-    return int_le(0, str_find(text, affix, at, int_add(at, size)))
+    if int_eq(size, 0):
+        return True
+    if not int_eq(text_at(text, at), text_at(affix, 0)):
+        return False
+    return int_eq(size, 1) or int_le(0, str_find(text, affix, at, int_add(at, size)))
 
 
 def without_prefix(text: str, prefix: str) -> str:
@@ -172,18 +188,7 @@ def strip_chars(text: str, chars: str, left: bool, right: bool) -> str:
 
 def split_space(text: str, limit: Small, binary: bool) -> list[str]:
     parts: list[str] = []
-    length = text_len(text)
-    index = 0
-    while int_lt(index, length):
-        if not is_space_at(text, index, binary):
-            start = index
-            index = length if int_eq(limit, 0) else int_add(index, 1)
-            while int_lt(index, length) and not is_space_at(text, index, binary):
-                index = int_add(index, 1)
-            list_append(parts, str_slice(text, start, index))
-            if int_lt(0, limit):
-                limit = int_sub(limit, 1)
-        index = int_add(index, 1)
+    list_extend_tuple(parts, str_split_space(text, limit, binary))
     return parts
 
 
@@ -196,19 +201,9 @@ def separator_length(separator: str) -> Small:
 
 
 def split_at(text: str, separator: str, limit: Small) -> list[str]:
-    size = separator_length(separator)
+    separator_length(separator)
     parts: list[str] = []
-    length = text_len(text)
-    start = 0
-    while not int_eq(limit, 0):
-        found = str_find(text, separator, start, length)
-        if int_lt(found, 0):
-            break
-        list_append(parts, str_slice(text, start, found))
-        start = int_add(found, size)
-        if int_lt(0, limit):
-            limit = int_sub(limit, 1)
-    list_append(parts, str_slice(text, start, length))
+    list_extend_tuple(parts, str_split(text, separator, limit))
     return parts
 
 
@@ -267,6 +262,8 @@ def split_lines(text: str, keep_ends: bool, binary: bool) -> list[str]:
                 index += 1
             list_append(lines, str_slice(text, start, index if keep_ends else stop))
             start = index
+        elif is_optimized():
+            index = str_skip_printable(text, index)
     if start < length:
         list_append(lines, str_slice(text, start, length))
     return lines

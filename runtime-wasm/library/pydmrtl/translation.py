@@ -5,6 +5,7 @@ from typing import Any
 from .errors import type_error, value_error
 from .intrinsics import UNBOUND, has_type, in_bounds, is_instance, list_append, text_at, text_len
 from .ints import as_int
+from .markers import inline
 from .primitives.text import str_from_points
 from .strings import as_str, str_parameter
 
@@ -45,6 +46,7 @@ def translation_from_dict(source: Any) -> dict[Any, Any]:
     return table
 
 
+@inline
 def translated_point(table: Any, point: int) -> Any:
     if has_type(table, dict):
         return table.get(point, point)

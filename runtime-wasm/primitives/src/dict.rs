@@ -16,6 +16,8 @@ const TINY: u32 = 10;
 const FIRST_CAPACITY: u32 = 5;
 /// A search tries this many slots in a row, which mostly share a cache line, before it jumps.
 const NEIGHBOURS: u32 = 4;
+/// Up to this capacity an index is twice as sparse: it is in the cache anyway, and a second probe is mispredicted.
+const SPARSE: u32 = 1 << 14;
 const EMPTY: u32 = 0;
 const REMOVED: u32 = u32::MAX;
 
@@ -117,7 +119,7 @@ impl Dict {
     #[inline(never)]
     fn build_index(self) -> Index {
         let capacity = self.get(dict::CAPACITY);
-        let slots = (capacity + capacity / 2).next_power_of_two();
+        let slots = (capacity + capacity / 2).next_power_of_two() << u32::from(capacity <= SPARSE);
         let Some(index) = heap::try_buffer(slots + Index::SLOTS / 4, 4).map(Index) else { return Index(0) };
         store(memory::field(index.0, Index::MASK), slots - 1);
         store(memory::field(index.0, Index::ROOM), slots - slots / 8);
@@ -147,48 +149,51 @@ impl Dict {
                 return number as i32;
             }
         }
-        self.search(key, hash, skip)
+        if index.0 == 0 { self.scan(key, hash, skip) } else { self.search(key, hash, skip) }
     }
 
+    #[inline(always)]
+    fn check(self, number: u32, key: Value, hash: u64, skip: &mut u32) -> Option<i32> {
+        let entry = self.entry(number);
+        if load::<u64>(memory::field(entry, dict::ENTRY_HASH)) != hash {
+            return None;
+        }
+        verdict(load(memory::field(entry, dict::ENTRY_KEY)), key, number, skip)
+    }
+
+    /// For a dict that has an index.
     #[inline(never)]
     fn search(self, key: Value, hash: u64, mut skip: u32) -> i32 {
-        let mut index = Index(self.get(dict::INDEX));
-        let entries = self.get(dict::ENTRIES);
-        let mut check = |number: u32| {
-            let entry = entries + number * dict::ENTRY_SIZE;
-            if load::<u64>(memory::field(entry, dict::ENTRY_HASH)) != hash {
-                return None;
-            }
-            verdict(load(memory::field(entry, dict::ENTRY_KEY)), key, number, &mut skip)
-        };
-        if index.0 == 0 {
-            self.ensure_hashed();
-            // With no memory for an index, a scan still gives the answer.
-            if self.get(dict::CAPACITY) > TINY {
-                index = self.build_index();
-            }
-            if index.0 == 0 {
-                // This pass has no branch to mispredict.
-                let mut first = self.used();
-                for number in (0..self.used()).rev() {
-                    let matches = load::<u64>(memory::field(self.entry(number), dict::ENTRY_HASH)) == hash;
-                    first = core::hint::select_unpredictable(matches, number, first);
-                }
-                for number in first..self.used() {
-                    if let Some(result) = check(number) {
-                        return result;
-                    }
-                }
-                return -1;
-            }
-        }
+        let index = Index(self.get(dict::INDEX));
         let mask = index.mask();
         let tag = hash as u32 & !mask;
         index.probe(hash, |_, slot| match slot {
             EMPTY => Some(-1),
-            _ if slot ^ tag < mask => check((slot ^ tag) - 1),
+            _ if slot ^ tag < mask => self.check((slot ^ tag) - 1, key, hash, &mut skip),
             _ => None,
         })
+    }
+
+    /// For a dict that has no index.
+    #[inline(never)]
+    fn scan(self, key: Value, hash: u64, mut skip: u32) -> i32 {
+        self.ensure_hashed();
+        // With no memory for an index, a scan still gives the answer.
+        if self.get(dict::CAPACITY) > TINY && self.build_index().0 != 0 {
+            return self.search(key, hash, skip);
+        }
+        // This pass has no branch to mispredict.
+        let mut first = self.used();
+        for number in (0..self.used()).rev() {
+            let matches = load::<u64>(memory::field(self.entry(number), dict::ENTRY_HASH)) == hash;
+            first = core::hint::select_unpredictable(matches, number, first);
+        }
+        for number in first..self.used() {
+            if let Some(result) = self.check(number, key, hash, &mut skip) {
+                return result;
+            }
+        }
+        -1
     }
 
     /// Takes a new buffer, and copies into it the live entries of `source`, which may be this dict.
@@ -258,7 +263,7 @@ fn entry_hash(hashed: Value) -> u64 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn dict_new() -> Dict {
-    let object = heap::alloc(kind::DICT, 0, 0, (dict::SIZE - header::SIZE) as usize);
+    let object = heap::alloc_inline(kind::DICT, 0, 0, (dict::SIZE - header::SIZE) as usize);
     let table = Dict(Value::coded(code::DICT, object));
     dict_clear(table);
     table
@@ -278,6 +283,23 @@ pub extern "C" fn dict_find(table: Dict, key: Value, hashed: Value, skip: i64) -
 }
 
 #[unsafe(no_mangle)]
+pub extern "C" fn dict_find_text(table: Dict, key: Str) -> i64 {
+    table.find(key.value(), key.hash().into(), 0).into()
+}
+
+/// A removed entry's hash is the number of a later entry, and all those between the two are removed too.
+#[unsafe(no_mangle)]
+pub extern "C" fn dict_skip_removed(table: Dict, start: i64) -> i64 {
+    let mut number = start as u32;
+    while number < table.used() && load::<Value>(memory::field(table.entry(number), dict::ENTRY_KEY)) == Value::UNBOUND
+    {
+        number = load(memory::field(table.entry(number), dict::ENTRY_HASH));
+    }
+    store(memory::field(table.entry(start as u32), dict::ENTRY_HASH), number);
+    number.into()
+}
+
+#[unsafe(no_mangle)]
 #[inline(never)]
 pub extern "C" fn dict_add(table: Dict, key: Value, hashed: Value, value: Value) -> bool {
     table.add(key, entry_hash(hashed), value).is_some()
@@ -292,6 +314,7 @@ pub extern "C" fn dict_remove_at(table: Dict, number: i64) {
         let wanted = index.tagged(hash, number as u32);
         store(index.probe(hash, |slot, contents| (contents == wanted).then_some(slot)), REMOVED);
     }
+    store(memory::field(entry, dict::ENTRY_HASH), number + 1);
     store(memory::field(entry, dict::ENTRY_KEY), Value::UNBOUND);
     store(memory::field(entry, dict::ENTRY_VALUE), Value::UNBOUND);
     table.set(header::LENGTH, table.get(header::LENGTH) - 1);
@@ -303,7 +326,20 @@ pub extern "C" fn dict_remove_at(table: Dict, number: i64) {
 #[unsafe(no_mangle)]
 pub extern "C" fn dict_fill(target: Dict, source: Dict) -> bool {
     let length = source.get(header::LENGTH);
-    length == 0 || target.refill(source, length.max(FIRST_CAPACITY)).is_some()
+    if length == 0 {
+        return true;
+    }
+    let (index, capacity) = (Index(source.get(dict::INDEX)), source.get(dict::CAPACITY));
+    if index.0 == 0 || source.used() != length || capacity / 2 > length {
+        // A copy is often made in order to add a key to it.
+        let capacity = if length <= TINY { TINY.min(length + 2) } else { length + 2 };
+        return target.refill(source, capacity.max(FIRST_CAPACITY)).is_some();
+    }
+    // The entries keep their numbers, so the index fits the copy too.
+    let bytes = Index::SLOTS + (index.mask() + 1) * 4;
+    let Some(copy) = heap::try_buffer(bytes, 1) else { return false };
+    memory::copy(copy, index.0, bytes);
+    target.refill(source, capacity).map(|()| target.set(dict::INDEX, copy)).is_some()
 }
 
 /// A table that is not a dict counts as empty: static data leaves out what is never read.

@@ -6,29 +6,38 @@ use crate::text::Str;
 use crate::tuple::Tuple;
 use crate::value::Value;
 
+/// Tuples that nest more deeply than this are left to Python, which has a stack to spare.
+pub const DEEPEST_PLAIN_KEY: u32 = 4;
+
 /// Whether two keys with equal hashes are equal; `None` if only Python can tell.
 #[inline(always)]
 pub fn same_key(stored: Value, key: Value) -> Option<bool> {
     if stored == key {
         Some(true)
     } else if stored.has_code(code::STR) && key.has_code(code::STR) {
-        Some(Str(stored).equals(Str(key)))
+        Some(Str(stored).equals_inline(Str(key)))
     } else if stored == Value::UNBOUND || (stored.0 | key.0) & 1 == 0 {
         Some(false)
     } else {
-        plainly_equal_tuples(stored, key).then_some(true)
+        plainly_equal_tuples(stored, key, 0).then_some(true)
     }
 }
 
-/// Whether these are tuples whose items are identical, or equal strs.
+/// Whether these are tuples whose items are identical, equal strs, or such tuples.
 #[inline(never)]
-fn plainly_equal_tuples(left: Value, right: Value) -> bool {
+fn plainly_equal_tuples(left: Value, right: Value, depth: u32) -> bool {
     if !left.has_code(code::TUPLE) || !right.has_code(code::TUPLE) || Tuple(left).len() != Tuple(right).len() {
         return false;
     }
     (0..Tuple(left).len()).all(|index| {
         let (first, second) = (left.word(index), right.word(index));
-        first == second || first.has_code(code::STR) && second.has_code(code::STR) && Str(first).equals(Str(second))
+        // In a static tuple, `None` may stand for an item whose reads the compiler has folded.
+        first == second && first != Value::NONE
+            || if first.has_code(code::STR) && second.has_code(code::STR) {
+                Str(first).equals(Str(second))
+            } else {
+                depth < DEEPEST_PLAIN_KEY && plainly_equal_tuples(first, second, depth + 1)
+            }
     })
 }
 

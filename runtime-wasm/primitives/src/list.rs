@@ -92,7 +92,8 @@ impl List {
         }
         // A header and 3, 7, 15... words fill their size classes exactly.
         let ample = if capacity < 1 << 16 { capacity * 2 + 1 } else { capacity.saturating_add(capacity / 2) };
-        self.reallocate(wanted.max(ample).max(LEAST_CAPACITY)).or_else(|| self.reallocate(wanted.saturating_add(capacity / 8)))
+        self.reallocate(wanted.max(ample).max(LEAST_CAPACITY))
+            .or_else(|| self.reallocate(wanted.saturating_add(capacity / 8)))
     }
 
     #[inline(never)]

@@ -2,6 +2,7 @@
 
 use crate::abi::set::{FILL, FINGER, MASK, SIZE, SLOT_HASH, SLOT_KEY, SLOT_SIZE, TABLE};
 use crate::abi::{code, header, kind};
+use crate::hash::{NO_HASH, plain_hash};
 use crate::identity::verdict;
 use crate::memory::{load, store};
 use crate::value::Value;
@@ -11,6 +12,14 @@ use crate::{heap, memory};
 const NEVER_USED: u64 = 0;
 /// No Python object hashes to -1.
 const REMOVED: u64 = u64::MAX;
+
+/// What a search gives for a key that is absent. Lower numbers ask Python to compare keys.
+const ABSENT: i64 = -1;
+const NEEDS_PYTHON: i64 = -2;
+
+/// The results of the exports that add keys without Python's help.
+const FINISHED: Value = Value::small(1);
+const UNFINISHED: Value = Value::small(0);
 
 const SMALLEST: u32 = 8;
 const LINEAR_PROBES: u32 = 9;
@@ -56,8 +65,12 @@ struct Table {
 impl Table {
     fn blank(start: u32, slots: u32) -> Self {
         let table = Self { start, mask: slots - 1 };
-        for index in 0..slots {
-            table.slot(index).write(Value::UNBOUND, NEVER_USED);
+        let (mut address, end) = (start, table.slot(slots).0);
+        while address < end {
+            for offset in [0, 1, 2, 3] {
+                Slot(memory::field(address, offset * SLOT_SIZE)).write(Value::UNBOUND, NEVER_USED);
+            }
+            address += 4 * SLOT_SIZE;
         }
         table
     }
@@ -98,18 +111,35 @@ impl Table {
     /// Puts the keys of another table into this blank one.
     #[inline(never)]
     fn insert_all(self, source: Self) {
-        for index in 0..source.mask + 1 {
-            let from = source.slot(index);
-            if from.has_key() {
-                self.probe(from.hash(), |slot, _| (!slot.has_key()).then_some(slot)).write(from.key(), from.hash());
+        source.find_in_keys(|from| {
+            self.probe(from.hash(), |slot, _| (!slot.has_key()).then_some(slot)).write(from.key(), from.hash());
+            None::<()>
+        });
+    }
+
+    /// Visits the slots that have keys, in order, until `visit` gives a result.
+    #[inline(always)]
+    fn find_in_keys<T>(self, mut visit: impl FnMut(Slot) -> Option<T>) -> Option<T> {
+        // Whether a slot is in use cannot be predicted, so the answers for many are gathered without a branch.
+        let (mut first, group) = (0, self.mask.min(31) + 1);
+        while first < self.mask {
+            let mut used =
+                (0..group).rev().fold(0, |used, index| used << 1 | u32::from(self.slot(first + index).has_key()));
+            while used != 0 {
+                if let Some(result) = visit(self.slot(first + used.trailing_zeros())) {
+                    return Some(result);
+                }
+                used &= used - 1;
             }
+            first += group;
         }
+        None
     }
 }
 
 impl Set {
     fn new(code: u32) -> Self {
-        let members = Self(Value::coded(code, heap::alloc(kind::SET, 0, 0, (SIZE - header::SIZE) as usize)));
+        let members = Self(Value::coded(code, heap::alloc_inline(kind::SET, 0, 0, (SIZE - header::SIZE) as usize)));
         members.set(FINGER, 0);
         members.adopt(Table::smallest(), 0);
         members
@@ -151,6 +181,31 @@ impl Set {
     #[inline(always)]
     fn would_be_crowded(self, extra: u64) -> bool {
         (u64::from(self.get(FILL)) + extra) * 5 >= u64::from(self.get(MASK)) * 3
+    }
+
+    /// The first slot settles most searches, in code that needs few registers.
+    #[inline(always)]
+    fn find(self, key: Value, hash: u64, skip: u32) -> i64 {
+        let table = self.table();
+        let index = hash as u32 & table.mask;
+        let slot = table.slot(index);
+        if slot.key() == key && slot.hash() == hash {
+            return index.into();
+        }
+        if !slot.has_key() && slot.hash() == NEVER_USED {
+            return ABSENT;
+        }
+        search(self, key, hash, skip)
+    }
+
+    /// Adds a key unless it is there. Gives `None` if that is done, else what a `_plain` export then gives.
+    #[inline(always)]
+    fn include(self, key: Value, hash: u64) -> Option<Value> {
+        match self.find(key, hash, 0) {
+            ABSENT => self.add(key, hash).map_or(Some(Value::UNBOUND), |()| None),
+            0.. => None,
+            _ => Some(UNFINISHED),
+        }
     }
 
     #[inline(never)]
@@ -233,17 +288,60 @@ pub extern "C" fn set_hash_at(members: Set, index: i64) -> Value {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn set_find(members: Set, key: Value, hashed: Value, skip: i64) -> i64 {
-    // The first slot settles most searches, in code that needs few registers.
-    let (table, hash) = (members.table(), hashed.low_bits());
-    let index = hash as u32 & table.mask;
-    let slot = table.slot(index);
-    if slot.key() == key && slot.hash() == hash {
-        return index.into();
+    members.find(key, hashed.low_bits(), skip as u32)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_find_plain(members: Set, key: Value) -> i64 {
+    match plain_hash(key, 0) {
+        NO_HASH => NEEDS_PYTHON,
+        hash => members.find(key, hash as u64, 0),
     }
-    if !slot.has_key() && slot.hash() == NEVER_USED {
-        return -1;
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_add_plain(members: Set, key: Value) -> Value {
+    match plain_hash(key, 0) {
+        NO_HASH => UNFINISHED,
+        hash => members.include(key, hash as u64).unwrap_or(FINISHED),
     }
-    search(members, key, hash, skip as u32)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_merge_plain(target: Set, source: Set) -> Value {
+    source.table().find_in_keys(|slot| target.include(slot.key(), slot.hash())).unwrap_or(FINISHED)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_select_plain(target: Set, source: Set, tested: Set, wanted: bool) -> Value {
+    let select = |slot: Slot| match tested.find(slot.key(), slot.hash(), 0) {
+        ..ABSENT => Some(UNFINISHED),
+        found if (found != ABSENT) == wanted => target.include(slot.key(), slot.hash()),
+        _ => None,
+    };
+    source.table().find_in_keys(select).unwrap_or(FINISHED)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_any_plain(source: Set, tested: Set, wanted: bool) -> i64 {
+    let test = |slot: Slot| match tested.find(slot.key(), slot.hash(), 0) {
+        ..ABSENT => Some(-1),
+        found => ((found != ABSENT) == wanted).then_some(1),
+    };
+    source.table().find_in_keys(test).unwrap_or(0)
+}
+
+/// CPython's hash of a frozenset.
+#[unsafe(no_mangle)]
+pub extern "C" fn set_hash(members: Set) -> Value {
+    let table = members.table();
+    let mut mixed = u64::from(members.len() + 1) * 1_927_868_237;
+    for slot in (0..table.mask + 1).map(|index| table.slot(index)) {
+        let shuffled = (slot.hash() ^ 89_869_747 ^ slot.hash() << 16).wrapping_mul(3_644_798_167);
+        mixed ^= core::hint::select_unpredictable(slot.has_key(), shuffled, 0);
+    }
+    let hash = (mixed ^ mixed >> 11 ^ mixed >> 25).wrapping_mul(69_069).wrapping_add(907_133_923) as i64;
+    Value::from_i64(if hash == NO_HASH { 590_923_713 } else { hash })
 }
 
 #[inline(never)]
@@ -286,6 +384,9 @@ pub extern "C" fn set_next_to_pop(members: Set) -> i64 {
 #[unsafe(no_mangle)]
 pub extern "C" fn set_clear(members: Set) {
     let table = members.table();
+    if members.get(FILL) == 0 && table.mask < SMALLEST {
+        return;
+    }
     members.adopt(if table.mask < SMALLEST { Table::blank(table.start, SMALLEST) } else { Table::smallest() }, 0);
 }
 

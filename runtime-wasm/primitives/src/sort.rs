@@ -1,4 +1,4 @@
-//! Sorts by keys that need no Python to compare: small ints, floats, strs, and flat tuples of these.
+//! Sorts by keys that need no Python to compare: small ints, floats, strs, and flat tuples or lists of these.
 //!
 //! Such keys have one stable order, so the method cannot show. A key is read as a series of 64-bit digits that
 //! order as it does. A radix sort orders the first digits, and each group of ties goes on to its next ones.
@@ -33,6 +33,9 @@ struct Entry {
     digit: u64,
     index: u32,
 }
+
+/// The type code of the keys, if they are tuples or lists.
+type Rows = Option<u32>;
 
 /// Where in its keys a group of ties has got to.
 #[derive(Clone, Copy)]
@@ -133,15 +136,19 @@ fn text_digit(text: Str, start: u32, count: u32, bits: u32) -> u64 {
 }
 
 /// `None` if two keys need Python, which then also reports the ones that cannot be compared.
-fn sort_group(keys: List, are_tuples: bool, start: u32, end: u32, spare: u32, cursor: Cursor) -> Option<()> {
+fn sort_group(keys: List, rows: Rows, start: u32, end: u32, spare: u32, cursor: Cursor) -> Option<()> {
     let entries = memory::slice_mut::<Entry>(start, (end - start) / STEP);
     let mut kinds = 0;
     for entry in &mut *entries {
         let is_boxed = keys.storage() == list::VARIANTS;
         let mut value = if is_boxed { memory::load(keys.place(entry.index)) } else { keys.try_get(entry.index)? };
-        if are_tuples {
-            let length = memory::length(value.has_code(code::TUPLE).then_some(value.address())?);
-            value = if cursor.item < length { value.word(cursor.item) } else { Value::UNBOUND };
+        if let Some(row_code) = rows {
+            let length = memory::length(value.has_code(row_code).then_some(value.address())?);
+            value = match row_code {
+                _ if cursor.item >= length => Value::UNBOUND,
+                code::TUPLE => value.word(cursor.item),
+                _ => List(value).try_get(cursor.item)?,
+            };
         }
         kinds |= kind_of(value)?;
         entry.digit = value.0;
@@ -168,10 +175,10 @@ fn sort_group(keys: List, are_tuples: bool, start: u32, end: u32, spare: u32, cu
     while from < end {
         let (digit, to, depth) = (at(from).digit, run_end(from, end, 0, 0), cursor.depth + 1);
         let continues = kinds >= NARROW && digit as u8 == CONTINUES;
-        if to - from > STEP && (continues || are_tuples && digit != END) {
+        if to - from > STEP && (continues || rows.is_some() && digit != END) {
             let (item, character) =
                 if continues { (cursor.item, cursor.character + count) } else { (cursor.item + 1, 0) };
-            sort_group(keys, are_tuples, from, to, spare, Cursor { item, character, depth })?;
+            sort_group(keys, rows, from, to, spare, Cursor { item, character, depth })?;
         }
         from = to;
     }
@@ -183,8 +190,8 @@ fn sort(items: List, keys: List) -> Option<()> {
     let start = heap::try_buffer(length, 2 * STEP)?;
     let (end, entries) = (start + length * STEP, memory::slice_mut::<Entry>(start, length));
     (0..).zip(&mut *entries).for_each(|(index, entry)| entry.index = index);
-    let are_tuples = keys.try_get(0)?.has_code(code::TUPLE);
-    sort_group(keys, are_tuples, start, end, end, Cursor { item: 0, character: 0, depth: 0 })?;
+    let rows = Some(keys.try_get(0)?.code()).filter(|&found| matches!(found, code::TUPLE | code::LIST));
+    sort_group(keys, rows, start, end, end, Cursor { item: 0, character: 0, depth: 0 })?;
     for entry in &mut *entries {
         entry.digit = memory::load(items.place(entry.index));
     }

@@ -12,15 +12,26 @@ pub struct Tuple(pub Value);
 
 impl Tuple {
     /// The caller must `set` every item before it returns, even if it then fails.
+    #[inline(always)]
     pub fn uninitialized(length: u32) -> Option<Self> {
         let object = heap::try_alloc(kind::WORDS, 0, length, (length as usize).saturating_mul(8))?;
         Some(Self(Value::coded(code::TUPLE, object)))
     }
 
+    /// `UNBOUND` if there is no memory.
+    #[inline(never)]
+    fn copy_of(items: &[Value]) -> Value {
+        let length = items.len() as u32;
+        let Some(object) = heap::try_alloc_inline(kind::WORDS, 0, length, items.len() * 8) else {
+            return Value::UNBOUND;
+        };
+        let tuple = Self(Value::coded(code::TUPLE, object));
+        (0..).zip(items).for_each(|(index, &item)| tuple.set(index, item));
+        tuple.0
+    }
+
     pub fn from_slice(items: &[Value]) -> Option<Self> {
-        let tuple = Self::uninitialized(items.len() as u32)?;
-        tuple.write(0, items);
-        Some(tuple)
+        Some(Self(Self::copy_of(items))).filter(|tuple| tuple.0 != Value::UNBOUND)
     }
 
     /// A tuple of a few items, for which there is always room.
@@ -74,7 +85,7 @@ impl Tuple {
 #[unsafe(no_mangle)]
 pub extern "C" fn tuple_from_list(items: List) -> Value {
     if items.storage() == list::VARIANTS {
-        return Tuple::from_slice(items.variants()).map_or(Value::UNBOUND, Tuple::value);
+        return Tuple::copy_of(items.variants());
     }
     let Some(tuple) = Tuple::uninitialized(items.len()) else { return Value::UNBOUND };
     for index in 0..items.len() {
@@ -90,7 +101,7 @@ pub extern "C" fn tuple_from_list(items: List) -> Value {
 #[unsafe(no_mangle)]
 pub extern "C" fn tuple_slice(items: Tuple, start: i64, stop: i64) -> Value {
     let part = memory::slice(items.place(start as u32), (stop - start).max(0) as u32);
-    Tuple::from_slice(part).map_or(Value::UNBOUND, Tuple::value)
+    Tuple::copy_of(part)
 }
 
 #[unsafe(no_mangle)]

@@ -1,5 +1,7 @@
 """Keys that a primitive sorts must land where comparisons put them, and other keys must still be compared."""
 
+from collections import namedtuple
+
 state = 12345
 
 
@@ -29,6 +31,14 @@ class Rank:
 
 
 INFINITY = float("inf")
+Pair = namedtuple("Pair", "number text")
+
+
+class Backward(Pair):
+    def __lt__(self, other):
+        return self.number > other.number
+
+
 MAKERS = {
     "few ints": lambda: below(5) - 2,
     "far ints": lambda: pick([-(2**62), 2**62 - 1, 0, -1]) if below(9) == 0 else (below(999) - 500) << below(50),
@@ -42,13 +52,17 @@ MAKERS = {
     "wide strs": lambda: word("a\xff\u0100\U0010ffff", 5),
     "tuples": lambda: (below(3), word("ab", 8), below(4) / 2)[: below(4)],
     "kind by branch": lambda: (0, below(9)) if below(2) else (1, word("ab", 2)),
+    "lists": lambda: [below(3), word("ab", 8), below(4) / 2][: below(4)],
+    "lists of floats": lambda: [below(3) / 2, below(4) / 2],
+    "named tuples": lambda: Pair(below(4), word("ab", 2)),
+    "own order": lambda: Backward(below(4), ""),
     "nested": lambda: (below(9), (below(3), below(3))),
     "objects after ties": lambda: (below(9), Rank(below(9))),
 }
 
 for name, make in MAKERS.items():
     check = 0
-    for length in (8, 24, 25, 70, 700):
+    for length in (3, 8, 16, 17, 24, 25, 70, 700):
         keys = [make() for _ in range(length)]
         for reverse in (False, True):
             for index in sorted(range(length), key=lambda index: keys[index], reverse=reverse):

@@ -22,3 +22,19 @@ try:
     table[tuple([1, [2]])]
 except TypeError as error:
     print(error)
+
+nested = [0, (None, True), ((-1, "a"[:0]), 2), (((((((1,),),),),),),), (1, (2.0,)), (1, (2,)), (None, 1)]
+print(len(set(nested)), [hash(each) for each in nested if each != nested[2]], ((-1, ""), 2) in set(nested), (-2,) in {(-1,)})
+ints, mixed = {*range(-3, 40, 2)}, {1.0, 2, 3, (1, 2), (5.0,), True, 2**70}
+print(ints & mixed, ints - mixed, ints | mixed, {1, 3} <= mixed, ints.isdisjoint({1.0}), hash(frozenset(ints | mixed)))
+
+queue = dict.fromkeys(range(40))
+for step in range(400):
+    del queue[next(iter(queue))]
+    queue[step % 97 + 40] = step
+    if step % 7 == 0:
+        queue[queue.popitem()[0] + 1000] = step
+    if step % 50 == 0:
+        queue = queue.copy()
+        queue[-step] = queue.pop(list(queue)[3])
+print(list(queue)[::4], all(key in queue.copy() for key in queue), {**dict.fromkeys(range(10)), 10: 1}[10])

@@ -52,3 +52,24 @@ print(grid.paths(2), grid.paths(2), Grid.paths.cache_info())
 print(grid.area, grid.area, vars(grid))
 del grid.area
 print(grid.area)
+
+
+@cache
+def total(*args):
+    if args == (9, 9):
+        return total(1.0, 2)
+    return repr(args)
+
+
+print(total(1, 2), total(True, 2), total(-65536, 5), total(0, 1, 2), total(1, 2, 0), total(0, 1, 2), total.cache_info())
+print(
+    total(9, 9),
+    total(9, 9),
+    total(-65536.0, 5),
+    total(0, 1.0, 2),
+    total(-65537, 5),
+    total(10**9, 1),
+    total.cache_info(),
+)
+total.cache_clear()
+print(total(1.0, 2), total(1, 2), total.cache_info())

@@ -29,3 +29,32 @@ try:
     op.attrgetter("home.street")(rows[0])
 except AttributeError as error:
     print(error)
+
+
+from collections import Counter, deque
+from itertools import combinations, combinations_with_replacement, permutations, product, repeat
+
+for select in (combinations, combinations_with_replacement, permutations, lambda pool, size: product(pool, repeat=size)):
+    for pool in ("", "a", "abc"):
+        print([" ".join(map("".join, select(pool, size))) + str(len(list(select(pool, size)))) for size in range(5)])
+
+
+class Doubled(product):
+    def __next__(self):
+        return super().__next__() * 2
+
+
+class Folded(Counter):
+    def __setitem__(self, key, count):
+        super().__setitem__(key.lower(), count)
+
+
+spent = repeat(1, 0)
+print(list(Doubled("ab", [1])), next(spent, "over"), iter(spent) is spent, next(iter(deque([4]))), list(zip(*["abc"] * 5)))
+halves = Counter(a=0.5)
+halves.update("aab")
+print(Folded("aAb"), halves, Counter("abba").most_common(1), Counter().most_common(1))
+try:
+    Counter([[]])
+except TypeError as error:
+    print(error)

@@ -4,10 +4,19 @@ from typing import Any
 
 from pydmrtl.calls import has_special
 from pydmrtl.dict_views import DictKeyIterator, OrderedDictItems, OrderedDictKeys, OrderedDictValues, walk_dict
-from pydmrtl.dicts import as_dict, dict_merge, find_entry, hash_dict_key, live_key_at
+from pydmrtl.dicts import as_dict, count_keys, dict_merge, find_key, live_key_at
 from pydmrtl.errors import type_name
 from pydmrtl.generics import generic_alias
-from pydmrtl.intrinsics import UNBOUND, dict_key_at, dict_used, dict_value_at, object_new
+from pydmrtl.intrinsics import (
+    UNBOUND,
+    dict_key_at,
+    dict_used,
+    dict_value_at,
+    has_type,
+    object_new,
+    type_lookup,
+    type_of,
+)
 from pydmrtl.markers import keyed
 from pydmrtl.primitives.containers import dict_remove_at
 from pydmrtl.sequences import COMPARE_EQ, COMPARE_GE, COMPARE_LE, compare_by, enter_repr, join_reprs, leave_repr
@@ -210,7 +219,7 @@ class OrderedDict(dict):
 
     def move_to_end(self, key: Any, last: Any = True) -> None:
         table = as_dict(self)
-        index = find_entry(table, key, hash_dict_key(key))
+        index = find_key(table, key)
         if index < 0:
             raise KeyError(key)
         if index == (dict_used(table) - 1 if last else _first_entry(self)):
@@ -283,6 +292,8 @@ class Counter(dict):
         return sum(self.values())
 
     def most_common(self, n: Any = None) -> list[tuple[Any, Any]]:
+        if has_type(n, int) and n == 1 and self:
+            return [max(self.items(), key=lambda item: item[1])]
         ranked = sorted(self.items(), key=lambda item: item[1], reverse=True)
         return ranked if n is None else ranked[: max(n, 0)]
 
@@ -293,8 +304,11 @@ class Counter(dict):
         if iterable is None:
             pass
         elif not _is_mapping(iterable):
-            for key in iterable:
-                self[key] = self.get(key, 0) + 1
+            if _stores_as_dict(type_of(self)):
+                count_keys(as_dict(self), iterable)
+            else:
+                for key in iterable:
+                    self[key] = self.get(key, 0) + 1
         elif self:
             for key, count in iterable.items():
                 self[key] = count + self.get(key, 0)
@@ -375,6 +389,12 @@ class Counter(dict):
             if other[key] < count:
                 self[key] = other[key]
         return _drop_spent(self)
+
+
+def _stores_as_dict(cls: Any) -> bool:
+    if type_lookup(cls, "get") is not type_lookup(dict, "get"):
+        return False
+    return type_lookup(cls, "__setitem__") is type_lookup(dict, "__setitem__")
 
 
 @keyed("op")

@@ -9,6 +9,7 @@ from pydmrtl.errors import index_error, type_name
 from pydmrtl.generics import generic_alias
 from pydmrtl.intrinsics import UNBOUND
 from pydmrtl.ints import to_index
+from pydmrtl.iteration import ModuleIterator
 from pydmrtl.iterators import count_in_iterable
 from pydmrtl.markers import inline, outline
 from pydmrtl.operators import same_or_equal
@@ -214,7 +215,7 @@ class deque:
         _rotate(self, to_ssize(n))
 
 
-class _deque_iterator:
+class _deque_iterator(ModuleIterator):
     __module__ = "collections"
     __slots__ = ("_queue", "_position", "_stride", "_left", "_changes")
 
@@ -225,16 +226,13 @@ class _deque_iterator:
         self._left = queue._ring_size
         self._changes = queue._ring_changes
 
-    def __iter__(self) -> Any:
-        return self
-
-    def __next__(self) -> Any:
+    def _next_item(self) -> Any:
         queue = self._queue
         if queue._ring_changes != self._changes and (self._left > 0 or self._stride > 0):
             self._left = 0
             raise RuntimeError("deque mutated during iteration")
         if self._left == 0:
-            raise StopIteration
+            return UNBOUND
         position = self._position
         self._position = position + self._stride
         self._left -= 1

@@ -47,6 +47,15 @@ def _peek(text: str, index: Small) -> Small:
     return text_at(text, index) if in_bounds(index, text_len(text)) else -1
 
 
+@inline
+def _after_space(text: str, index: Small) -> Small:
+    """Most tokens follow no space, or one."""
+    point = _peek(text, index)
+    if point > 0x20:
+        return index
+    return index + 1 if point == 0x20 and _peek(text, index + 1) > 0x20 else skip_space(text, index)
+
+
 def skip_space(text: str, index: Small) -> Small:
     while in_bounds(index, text_len(text)):
         point = text_at(text, index)
@@ -121,28 +130,28 @@ class Reader:
         if _peek(text, start) != 0x22:
             fail("Expecting property name enclosed in double quotes", text, start)
         key = self.string(text, start + 1)
-        colon = skip_space(text, self.end)
+        colon = _after_space(text, self.end)
         if _peek(text, colon) != 0x3A:
             fail("Expecting ':' delimiter", text, colon)
-        self.end = skip_space(text, colon + 1)
+        self.end = _after_space(text, colon + 1)
         return key
 
     def next_item(self, text: str, closing: Small) -> Small:
         """After an item: the start of the next one, or -1 at the closing bracket."""
-        comma = skip_space(text, self.end)
+        comma = _after_space(text, self.end)
         point = _peek(text, comma)
         if point == closing:
             self.end = comma + 1
             return -1
         if point != 0x2C:
             fail("Expecting ',' delimiter", text, comma)
-        index = skip_space(text, comma + 1)
+        index = _after_space(text, comma + 1)
         if _peek(text, index) == closing:
             fail("Illegal trailing comma before end of " + ("array" if closing == 0x5D else "object"), text, comma)
         return index
 
     def first_item(self, text: str, start: Small, closing: Small) -> Small:
-        index = skip_space(text, start)
+        index = _after_space(text, start)
         self.end = index + 1
         return -1 if _peek(text, index) == closing else index
 

@@ -70,6 +70,19 @@ def dict_find(table: dict[Any, Any], key: object, hashed: int, skip: Small) -> S
     """
 
 
+@reads
+def dict_find_text(table: dict[Any, Any], key: str) -> Small:
+    """`dict_find` with the key's hash, and no entry to pass over."""
+
+
+@reads
+def dict_skip_removed(table: object, index: Small) -> Small:
+    """From a removed entry, the index of the next that is not. Asking again takes constant time.
+
+    The table is not declared as a dict, which would keep the values of a static one.
+    """
+
+
 @writes
 @fallible
 def dict_add[K, V](table: dict[K, V], key: K, hashed: int, value: V) -> None:
@@ -141,6 +154,39 @@ def set_add[T](members: set[T], key: T, hashed: int) -> None:
     """Adds a key that is absent."""
 
 
+@reads
+def set_find_plain(members: set[Any], key: object) -> Small:
+    """The key's slot, or -1. It gives less if only Python can hash the key, or compare it with a member."""
+
+
+@writes
+@fallible
+def set_add_plain[T](members: set[T], key: T) -> int:
+    """Gives 1 once the key is a member, or 0 if that takes Python."""
+
+
+@writes
+@fallible
+def set_merge_plain[T](target: set[T], source: set[T]) -> int:
+    """Adds the keys in order and gives 1. It stops and gives 0 at the first that takes Python."""
+
+
+@writes
+@fallible
+def set_select_plain[T](target: set[T], source: set[T], tested: set[Any], wanted: bool) -> int:
+    """Like `set_merge_plain`, for the keys that are in `tested`, or those that are not."""
+
+
+@reads
+def set_any_plain(source: set[Any], tested: set[Any], wanted: bool) -> Small:
+    """Gives 1 if `set_select_plain` would select a key, 0 if not, and -1 if only Python can tell."""
+
+
+@reads
+@allocates
+def set_hash(members: set[Any]) -> int: ...
+
+
 @writes
 def set_remove_at(members: set[Any], index: Small) -> None: ...
 
@@ -196,7 +242,7 @@ def hash_pair(first: int, second: int) -> int:
 @pure
 @allocates
 def hash_plain_tuple(items: tuple[Any, ...], wants_all_bits: bool) -> int | Missing:
-    """The hash of a tuple of strs and modest ints, or the 63 bits of it that a dict keeps."""
+    """The hash of a tuple of strs, modest ints, bools and such tuples, or the 63 bits that a dict keeps."""
 
 
 @pure

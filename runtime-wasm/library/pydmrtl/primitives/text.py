@@ -93,6 +93,22 @@ def str_replace(text: str, old: str, new: str, limit: Small) -> str:
 
 @pure
 @fallible
+def str_split(text: str, separator: str, limit: Small) -> tuple[str, ...]:
+    """The separator is not empty. A negative limit is no limit."""
+
+
+@pure
+@fallible
+def str_split_space(text: str, limit: Small, binary: bool) -> tuple[str, ...]: ...
+
+
+@pure
+def str_skip_printable(text: str, start: Small) -> Small:
+    """The first index from `start` on of a character that is below a space or beyond ASCII; else the length."""
+
+
+@pure
+@fallible
 def str_lower(text: str) -> str: ...
 
 

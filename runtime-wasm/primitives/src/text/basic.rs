@@ -1,6 +1,6 @@
 //! Comparing, slicing, repeating and joining.
 
-use super::{Str, Units, Writer, or_unbound, units};
+use super::{Str, Units, or_unbound, units, width_for};
 use crate::abi::code;
 use crate::list::List;
 use crate::memory;
@@ -24,7 +24,7 @@ pub extern "C" fn str_from_char(point: i64) -> Str {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn str_equal(left: Str, right: Str) -> bool {
-    left.address() == right.address() || left.len() == right.len() && left.equals(right)
+    left.address() == right.address() || left.equals_inline(right)
 }
 
 #[unsafe(no_mangle)]
@@ -74,22 +74,28 @@ pub extern "C" fn str_isascii(text: Str) -> bool {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn str_slice(text: Str, start: i64, stop: i64) -> Value {
-    if stop <= start {
-        return Str::empty().value();
-    }
-    let length = (stop - start) as u32;
+    slice(text, start as u32, stop.max(start) as u32)
+}
+
+#[inline(always)]
+pub(super) fn slice(text: Str, start: u32, stop: u32) -> Value {
+    let length = stop - start;
     if length == text.len() {
         return text.value();
     }
     if text.width() == 1 && length > 1 {
-        return or_unbound(Str::filled(length, 1, |to| memory::copy_spoiling(to, text.data() + start as u32, length)));
+        return or_unbound(Str::filled(length, 1, |to| memory::copy_spoiling(to, text.data() + start, length)));
     }
-    narrowed_slice(text, start as u32, stop as u32)
+    narrowed_slice(text, start, stop)
 }
 
 #[inline(never)]
 fn narrowed_slice(text: Str, start: u32, stop: u32) -> Value {
-    or_unbound(Str::from_units(text.units().slice(start, stop)))
+    match stop - start {
+        0 => Str::empty().value(),
+        1 if text.width() == 1 => Str::short(memory::load::<u8>(text.data() + start).into()).value(),
+        _ => or_unbound(Str::from_units(text.units().slice(start, stop))),
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -107,7 +113,7 @@ pub extern "C" fn str_stride(text: Str, start: i64, step: i64, count: i64) -> Va
         }));
     }
     let bits = (0..count).fold(0, |bits, index| bits | point(index));
-    let Some(result) = Str::uninitialized(count, super::width_for(bits)) else { return Value::UNBOUND };
+    let Some(result) = Str::uninitialized(count, width_for(bits)) else { return Value::UNBOUND };
     let target = result.units();
     (0..count).for_each(|index| target.set(index, point(index)));
     result.value()
@@ -136,13 +142,14 @@ pub extern "C" fn str_pad(text: Str, before: i64, after: i64, fill: i64) -> Valu
 }
 
 pub(super) fn pad(text: Units, before: i64, after: i64, fill: u32) -> Value {
-    let mut out = Writer::default();
-    while out.next_pass() {
-        out.repeat(fill, before);
-        out.extend(text);
-        out.repeat(fill, after);
-    }
-    out.finish()
+    let [before, after] = [before, after].map(|count| count.clamp(0, u32::MAX.into()) as u32);
+    let length = text.len().saturating_add(before).saturating_add(after);
+    let width = width_for(text.bits() | if length == text.len() { 0 } else { fill });
+    let Some(result) = Str::uninitialized(length, width) else { return Value::UNBOUND };
+    let target = result.units();
+    (0..before).chain(length - after..length).for_each(|index| target.set(index, fill));
+    target.write(before, text);
+    result.value()
 }
 
 #[unsafe(no_mangle)]
@@ -172,6 +179,17 @@ fn join(separator: Str, items: &[Value]) -> Value {
     }
     or_unbound(Str::filled(length, width, |data| {
         let mut end = data + length * width;
+        if width == 1 && separator.len() <= 1 {
+            // An empty separator writes a byte that the next part, or the object's own fields, will cover.
+            let (gap, byte) = (separator.len(), memory::load::<u8>(separator.data() + separator.len() - 1));
+            for &item in items.iter().rev() {
+                end -= Str(item).len();
+                memory::copy_spoiling(end, Str(item).data(), Str(item).len());
+                memory::store(end - 1, byte);
+                end -= gap;
+            }
+            return;
+        }
         for &item in rest.iter().rev() {
             end = Str(item).write_before(end, width);
             if !separator.is_empty() {
@@ -184,9 +202,10 @@ fn join(separator: Str, items: &[Value]) -> Value {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn str_from_points(points: List) -> Value {
-    let mut out = Writer::default();
-    while out.next_pass() {
-        (0..points.len()).for_each(|index| out.push(points.get(index).to_small() as u32));
-    }
-    out.finish()
+    let points = points.variants();
+    let bits = points.iter().fold(0, |bits, point| bits | point.to_small() as u32);
+    let Some(result) = Str::uninitialized(points.len() as u32, width_for(bits)) else { return Value::UNBOUND };
+    let target = result.units();
+    (0..).zip(points).for_each(|(index, point)| target.set(index, point.to_small() as u32));
+    result.value()
 }

@@ -42,9 +42,13 @@ fn concat_in_buffer(left: Str, right: Str, length: u32, width: u32) -> Value {
     let bytes = length.saturating_mul(width);
     let Some(buffer) = buffer_starting_with(left, bytes, width) else { return Value::UNBOUND };
     memory::store(memory::field(buffer, USED), bytes);
-    let object = heap::alloc(kind::TEXT, width as u8, length, (text::INLINE - header::SIZE) as usize);
+    let object = heap::alloc_inline(kind::TEXT, width as u8, length, (text::INLINE - header::SIZE) as usize);
     let result = Str::finish(object, buffer + UNITS);
-    result.units().write(left.len(), right.units());
+    if right.len() == 1 {
+        result.units().set(left.len(), right.point(0));
+    } else {
+        result.units().write(left.len(), right.units());
+    }
     result.value()
 }
 

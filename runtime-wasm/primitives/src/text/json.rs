@@ -1,11 +1,12 @@
 //! JSON's strings.
 
-use super::{Str, Units, Writer, or_unbound};
+use super::{Str, Units, Writer, each_byte, or_unbound};
 use crate::memory;
 use crate::value::Value;
 
 const QUOTE: u32 = b'"' as u32;
 const BACKSLASH: u32 = b'\\' as u32;
+const LAST_PRINTABLE: u32 = 0x7e;
 /// The letter after a backslash, and the character that the two stand for.
 const ESCAPES: [[u8; 2]; 8] = [*b"\"\"", *b"\\\\", *b"n\n", *b"r\r", *b"t\t", *b"b\x08", *b"f\x0c", *b"//"];
 
@@ -18,13 +19,22 @@ const BAD_ESCAPE: u32 = 4;
 const BAD_CODE: u32 = 5;
 
 /// The first index from here on of a quote, a backslash, a control character or one above `highest`; else the length.
+/// `highest` is `LAST_PRINTABLE`, or no character is above it.
 #[inline(always)]
 fn plain_end(text: Units, mut index: u32, highest: u32) -> u32 {
     let is_plain = |point: u32| point >= 0x20 && point != QUOTE && point != BACKSLASH && point <= highest;
     if text.width() == 1 {
-        let data = text.address(0);
-        while index < text.len() && is_plain(memory::load::<u8>(data + index).into()) {
-            index += 1;
+        // A borrow spoils only the bytes after the first that is found. Zeros stand for those past the end.
+        let below = |word: u64, bound: u8| word.wrapping_sub(each_byte(bound)) & !word;
+        while index < text.len() {
+            let word = memory::load_few(text.address(0) + index, (text.len() - index).min(8));
+            let high = if highest == LAST_PRINTABLE { word | ((word & each_byte(0x7f)) + each_byte(1)) } else { 0 };
+            let special = below(word, 0x20) | below(word ^ each_byte(b'"'), 1) | below(word ^ each_byte(b'\\'), 1);
+            let found = (special | high) & each_byte(0x80);
+            index += found.trailing_zeros() / 8;
+            if found != 0 {
+                break;
+            }
         }
     } else {
         while index < text.len() && is_plain(text.get(index)) {
@@ -111,19 +121,22 @@ fn write_code(out: &mut Writer, code: u32) {
     out.hex(code, 4);
 }
 
-fn between_quotes(text: Units) -> Option<Str> {
-    let result = Str::uninitialized(text.len() + 2, text.width())?;
-    result.units().set(0, QUOTE);
-    result.units().write(1, text);
-    result.units().set(text.len() + 1, QUOTE);
-    Some(result)
+#[inline(always)]
+fn between_quotes(text: Str) -> Option<Str> {
+    let (length, width) = (text.len() + 2, text.width());
+    Str::filled(length, width, |data| {
+        text.write_before(data + (length - 1) * width, width);
+        let target = Units::at(data, length, width);
+        target.set(0, QUOTE);
+        target.set(length - 1, QUOTE);
+    })
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn json_quote(text: Str, ascii_only: bool) -> Value {
-    let (text, highest) = (text.units(), if ascii_only { 0x7e } else { u32::MAX });
+pub extern "C" fn json_quote(source: Str, ascii_only: bool) -> Value {
+    let (text, highest) = (source.units(), if ascii_only { LAST_PRINTABLE } else { u32::MAX });
     if plain_end(text, 0, highest) == text.len() {
-        return or_unbound(between_quotes(text));
+        return or_unbound(between_quotes(source));
     }
     let mut out = Writer::default();
     while out.next_pass() {

@@ -8,6 +8,7 @@ mod escape;
 mod format;
 mod json;
 mod search;
+mod split;
 pub mod unicode;
 mod units;
 mod writer;
@@ -34,6 +35,11 @@ static SHORT: Global<[[u64; SHORT_BYTES as usize / 8]; 257]> = Global::new([[0; 
 #[inline(always)]
 fn width_for(bits: u32) -> u32 {
     1 << (u32::from(bits > 0xff) + u32::from(bits > 0xffff))
+}
+
+#[inline(always)]
+const fn each_byte(byte: u8) -> u64 {
+    u64::from_ne_bytes([byte; 8])
 }
 
 /// The result of a fallible export.
@@ -197,7 +203,7 @@ impl Str {
         memory::slice(self.data(), self.len() * self.width())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn hash(self) -> u32 {
         match self.cached_hash() {
             0 => self.compute_hash(),
@@ -222,6 +228,11 @@ impl Str {
 
     #[inline(never)]
     pub fn equals(self, other: Self) -> bool {
+        self.equals_inline(other)
+    }
+
+    #[inline(always)]
+    pub fn equals_inline(self, other: Self) -> bool {
         // Equal strings have equal widths, since both are the narrowest.
         self.len() == other.len()
             && self.width() == other.width()

@@ -1,11 +1,17 @@
 //! Finding, counting and replacing substrings.
 
-use super::{Str, Units, Writer};
+use super::{Str, Units, each_byte, or_unbound};
 use crate::memory;
 use crate::value::Value;
 
-const LOW_BITS: u64 = u64::from_ne_bytes([0x01; 8]);
-const HIGH_BITS: u64 = u64::from_ne_bytes([0x80; 8]);
+const LOW_BITS: u64 = each_byte(0x01);
+const HIGH_BITS: u64 = each_byte(0x80);
+
+/// The top bit of each byte that is zero.
+#[inline(always)]
+fn zero_bytes(word: u64) -> u64 {
+    !(((word & !HIGH_BITS) + !HIGH_BITS) | word) & HIGH_BITS
+}
 
 /// The first index in `start..stop` that holds this code point, or `stop`.
 #[inline(always)]
@@ -48,24 +54,36 @@ fn start_limit(text: Str, part: Str, stop: u32) -> u32 {
     if part.width() > text.width() { 0 } else { (stop + 1).saturating_sub(part.len()) }
 }
 
+/// Tests the first and the last byte of `part` at eight places at once. The starts are those below `limit`.
 #[inline(never)]
-fn find(text: Str, part: Str, mut start: u32, stop: u32) -> i64 {
-    let limit = start_limit(text, part, stop);
-    let (text, part) = (text.units(), part.units());
-    if part.is_empty() {
-        return if start < limit { start.into() } else { -1 };
-    }
-    let first = part.get(0);
-    loop {
-        start = find_point(text, first, start, limit);
-        if start >= limit {
-            return -1;
+fn find_narrow(text: Str, part: Str, mut start: u32, limit: u32) -> i64 {
+    let (data, last) = (text.data(), part.len() - 1);
+    let (head, tail) = (each_byte(memory::load(part.data())), each_byte(memory::load(part.data() + last)));
+    let candidates = |firsts: u64, lasts: u64| zero_bytes(firsts ^ head | lasts ^ tail);
+    while start < limit {
+        while start + 8 < limit
+            && candidates(memory::load_unaligned(data + start), memory::load_unaligned(data + start + last)) == 0
+        {
+            start += 8;
         }
-        if part.len() == 1 || matches_at(text, part, start) {
-            return start.into();
+        let count = (limit - start).min(8);
+        let mut places =
+            candidates(memory::load_few(data + start, count), memory::load_few(data + start + last, count));
+        while places != 0 {
+            let at = start + places.trailing_zeros() / 8;
+            if at < limit && memory::equal(data + at, part.data(), last) {
+                return at.into();
+            }
+            places &= places - 1;
         }
-        start += 1;
+        start += 8;
     }
+    -1
+}
+
+#[inline(never)]
+fn find_wide(text: Units, part: Units, start: u32, limit: u32) -> i64 {
+    (start..limit).find(|&at| part.is_empty() || matches_at(text, part, at)).map_or(-1, i64::from)
 }
 
 #[unsafe(no_mangle)]
@@ -74,12 +92,15 @@ pub extern "C" fn str_find(text: Str, part: Str, start: i64, stop: i64) -> i64 {
     if start > stop {
         return -1;
     }
-    if text.width() | part.width() | part.len() == 1 && !part.is_empty() {
-        let bytes = Units::at(text.data(), text.len(), 1);
-        let found = find_point(bytes, memory::load::<u8>(part.data()).into(), start as u32, stop as u32);
-        return if found < stop as u32 { found.into() } else { -1 };
+    let (start, stop) = (start as u32, stop as u32);
+    if text.width() | part.width() != 1 || part.is_empty() {
+        return find_wide(text.units(), part.units(), start, start_limit(text, part, stop));
     }
-    find(text, part, start as u32, stop as u32)
+    if part.len() > 1 {
+        return find_narrow(text, part, start, (stop + 1).saturating_sub(part.len()));
+    }
+    let found = find_point(Units::at(text.data(), text.len(), 1), memory::load::<u8>(part.data()).into(), start, stop);
+    if found < stop { found.into() } else { -1 }
 }
 
 #[unsafe(no_mangle)]
@@ -97,38 +118,69 @@ fn matches(text: Str, part: Str, mut start: i64, stop: i64) -> impl Iterator<Ite
     })
 }
 
+#[inline(always)]
+fn is_one_byte(text: Str) -> bool {
+    text.len() == 1 && text.width() == 1
+}
+
 #[unsafe(no_mangle)]
+#[inline(never)]
 pub extern "C" fn str_count(text: Str, part: Str, start: i64, stop: i64) -> i64 {
-    if text.width() == 1 && part.width() == 1 && part.len() == 1 {
-        let pattern = LOW_BITS * u64::from(memory::load::<u8>(part.data()));
-        let (mut at, mut total) = (start, 0);
-        while at < stop {
-            let count = (stop - at).min(8) as u32;
-            let word = memory::load_few(text.data() + at as u32, count) ^ pattern;
-            let zeros = !(((word & !HIGH_BITS) + !HIGH_BITS) | word) & HIGH_BITS;
-            (at, total) = (at + 8, total + i64::from((zeros << (64 - count * 8)).count_ones()));
-        }
-        return total;
+    if text.width() != 1 || !is_one_byte(part) || start >= stop {
+        return matches(text, part, start, stop).count() as i64;
     }
-    matches(text, part, start, stop).count() as i64
+    let (first, wanted) = (text.data() + start as u32, each_byte(memory::load(part.data())));
+    let (mut left, mut count) = ((stop - start) as u32, 0);
+    while left > 8 {
+        left -= 8;
+        count += zero_bytes(memory::load_unaligned(first + left) ^ wanted).count_ones();
+    }
+    (count + (zero_bytes(memory::load_unaligned(first + left - 8) ^ wanted) >> (64 - left * 8)).count_ones()).into()
+}
+
+/// All three have width 1, and `old` and `new` are one character each.
+#[inline(always)]
+fn replace_byte(text: Str, old: Str, new: Str) -> Option<Str> {
+    let (old, new): (u8, u8) = (memory::load(old.data()), memory::load(new.data()));
+    Str::filled(text.len(), 1, |to| {
+        let mut offset = text.len() as i32;
+        while offset > 0 {
+            offset -= 8;
+            let word = memory::load_unaligned(text.data().wrapping_add_signed(offset));
+            let change = (zero_bytes(word ^ each_byte(old)) >> 7) * u64::from(old ^ new);
+            memory::store_unaligned(to.wrapping_add_signed(offset), word ^ change);
+        }
+    })
+}
+
+/// Replaces the first `count` matches, of which there is at least one.
+#[inline(always)]
+fn replace(text: Str, old: Str, new: Str, count: u32) -> Option<Str> {
+    let length = (text.len() - count * old.len()).saturating_add(count.saturating_mul(new.len()));
+    let result = Str::uninitialized(length, text.width().max(new.width()))?;
+    let (source, target) = (text.units(), result.units());
+    let (mut copied, mut written) = (0, 0);
+    for found in matches(text, old, 0, text.len().into()).take(count as usize) {
+        target.write(written, source.slice(copied, found));
+        written += found - copied;
+        target.write(written, new.units());
+        (copied, written) = (found + old.len(), written + new.len());
+    }
+    target.write(written, source.slice(copied, text.len()));
+    // The widest characters may all be gone.
+    if old.width() > new.width() { Str::from_units(target) } else { Some(result) }
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn str_replace(text: Str, old: Str, new: Str, limit: i64) -> Value {
-    let units = text.units();
-    let first = str_find(text, old, 0, units.len().into());
-    if first < 0 || limit == 0 {
+    let stop = text.len().into();
+    let count = match usize::try_from(limit) {
+        Ok(most) => matches(text, old, 0, stop).take(most).count() as u32,
+        Err(_) => str_count(text, old, 0, stop) as u32,
+    };
+    if count == 0 {
         return text.value();
     }
-    let mut out = Writer::default();
-    while out.next_pass() {
-        let mut copied = 0;
-        for found in matches(text, old, first, units.len().into()).take(usize::try_from(limit).unwrap_or(usize::MAX)) {
-            out.extend(units.slice(copied, found));
-            out.extend(new.units());
-            copied = found + old.len();
-        }
-        out.extend(units.slice(copied, units.len()));
-    }
-    out.finish()
+    let is_bytewise = limit < 0 && text.width() == 1 && is_one_byte(old) && is_one_byte(new);
+    or_unbound(if is_bytewise { replace_byte(text, old, new) } else { replace(text, old, new, count) })
 }

@@ -45,12 +45,12 @@ impl<'a> Units<'a> {
     }
 
     /// The index must be in bounds.
-    #[inline]
+    #[inline(always)]
     pub fn get(self, index: u32) -> u32 {
-        match self.width {
-            1 => memory::load::<u8>(self.data + index).into(),
-            2 => memory::load::<u16>(self.data + index * 2).into(),
-            _ => memory::load(self.data + index * 4),
+        if self.width == 1 {
+            memory::load::<u8>(self.data + index).into()
+        } else {
+            wide_point(self.address(index), self.width)
         }
     }
 
@@ -108,18 +108,25 @@ impl<'a> Units<'a> {
     }
 }
 
+#[inline]
+fn wide_point(address: u32, width: u32) -> u32 {
+    if width == 2 { memory::load::<u16>(address).into() } else { memory::load(address) }
+}
+
+/// If the ranges overlap, `to` must be the lower.
 pub(super) fn copy_bytes(to: u32, from: u32, bytes: u32) {
     // Engines make `memory.copy` a call, which costs more than a short loop.
     if bytes > 96 {
         return memory::copy(to, from, bytes);
     }
-    let mut done = 0;
-    while done + 8 <= bytes {
+    if bytes < 8 {
+        return (0..bytes).for_each(|index| memory::store::<u8>(to + index, memory::load(from + index)));
+    }
+    // The last word may overlap the one before it.
+    let (last, mut done) = (memory::load_unaligned(from + bytes - 8), 0);
+    while done + 8 < bytes {
         memory::store_unaligned(to + done, memory::load_unaligned(from + done));
         done += 8;
     }
-    while done < bytes {
-        memory::store::<u8>(to + done, memory::load(from + done));
-        done += 1;
-    }
+    memory::store_unaligned(to + bytes - 8, last);
 }

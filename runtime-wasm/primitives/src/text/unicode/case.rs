@@ -3,7 +3,7 @@
 use super::{contains, is_cased, is_lowercase, is_uppercase, tables};
 use crate::memory;
 use crate::text::basic::str_isascii;
-use crate::text::{Str, Units, Writer, or_unbound};
+use crate::text::{Str, Units, Writer, each_byte, or_unbound};
 use crate::value::Value;
 
 /// The bits of `str_ascii_case`'s rule, which say when a letter becomes upper case.
@@ -132,15 +132,15 @@ pub extern "C" fn str_ascii_case(text: Str, upper_when: i64) -> Value {
 /// Flips the case of the 26 letters from `first` on, a word at a time.
 #[inline(always)]
 fn one_case(text: Str, first: u8) -> Value {
-    let each = |byte: u8| u64::from(byte) * u64::from_ne_bytes([1; 8]);
     or_unbound(Str::filled(text.len(), 1, |to| {
         let mut offset = text.len() as i32;
         while offset > 0 {
             offset -= 8;
             let word = memory::load_unaligned(text.data().wrapping_add_signed(offset));
             // Each sum carries into its byte's top bit if the byte has reached the bound.
-            let low = word & each(0x7f);
-            let letters = (low + each(0x80 - first)) & !(low + each(0x80 - 26 - first)) & !word & each(0x80);
+            let low = word & each_byte(0x7f);
+            let letters =
+                (low + each_byte(0x80 - first)) & !(low + each_byte(0x80 - 26 - first)) & !word & each_byte(0x80);
             memory::store_unaligned(to.wrapping_add_signed(offset), word ^ letters >> 2);
         }
     }))

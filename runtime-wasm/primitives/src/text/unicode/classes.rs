@@ -1,7 +1,8 @@
 //! The `is...` methods of `str`.
 
 use super::{has_property, is_alpha, is_cased, is_lowercase, is_numeric, is_printable, is_uppercase, tables};
-use crate::text::Str;
+use crate::memory;
+use crate::text::{Str, each_byte};
 
 #[inline(always)]
 fn all_of_some(text: Str, test: impl Fn(u32) -> bool) -> bool {
@@ -10,6 +11,15 @@ fn all_of_some(text: Str, test: impl Fn(u32) -> bool) -> bool {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn str_isalpha(text: Str) -> bool {
+    // Most words are one load long, and then have no loop whose end is mispredicted.
+    if text.width() == 1 && (1..=8).contains(&text.len()) {
+        let word = memory::load_unaligned(text.data() + text.len() - 8);
+        let lower = word & each_byte(0x7f) | each_byte(0x20);
+        let letters = (lower + each_byte(0x80 - b'a')) & !(lower + each_byte(0x7f - b'z')) & !word;
+        if (!letters & each_byte(0x80)) >> (64 - text.len() * 8) == 0 {
+            return true;
+        }
+    }
     all_of_some(text, is_alpha)
 }
 
