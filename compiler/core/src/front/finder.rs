@@ -251,8 +251,16 @@ impl<'a> Finder<'a> {
         if let Some(&known) = self.exports.get(&key) {
             return known;
         }
+        // This ends a cycle of imports.
+        self.exports.insert(key.clone(), true);
         let may = match self.find(module) {
-            Found::Source(parsed) => !surely_unbound(&parsed.file, &parsed.body, false, name),
+            Found::Source(parsed) => {
+                let imports = parsed.body.iter().filter_map(Stmt::as_import_from_stmt);
+                let starred = imports.filter(|node| node.names.iter().any(|alias| &*alias.name == "*"));
+                let sources: Vec<String> = starred.filter_map(|node| parsed.source_of(node)).collect();
+                !only_starred(&parsed.file, &parsed.body, false, name, sources.len())
+                    || sources.iter().any(|source| self.may_export(source, name))
+            }
             _ => !self.lacks(module, name),
         };
         self.exports.insert(key, may);
@@ -275,13 +283,16 @@ impl<'a> Finder<'a> {
             return false;
         }
         let file = File::new(&path, &text);
-        file.parse().is_ok_and(|body| surely_unbound(&file, &body, path.starts_with("modules/"), name))
+        file.parse().is_ok_and(|body| only_starred(&file, &body, path.starts_with("modules/"), name, 0))
     }
 }
 
-fn surely_unbound(file: &File, body: &[Stmt], is_ours: bool, name: &str) -> bool {
-    Scopes::of_module(file, body, is_ours)
-        .is_ok_and(|scopes| [name, "*"].iter().all(|name| scopes.all[Scopes::MODULE].bindings(name) == 0))
+/// Whether nothing in a module can bind the name but `import *`, which it has this many times.
+fn only_starred(file: &File, body: &[Stmt], is_ours: bool, name: &str, stars: usize) -> bool {
+    Scopes::of_module(file, body, is_ours).is_ok_and(|scopes| {
+        let top = &scopes.all[Scopes::MODULE];
+        top.bindings(name) == 0 && top.bindings("*") as usize == stars
+    })
 }
 
 fn parse(name: &str, source: &Source, is_package: bool, home: Home) -> Found {

@@ -171,6 +171,24 @@ pub enum Failure {
 
 /// Specialises a module. A failure leaves it unusable.
 pub fn run(module: &mut Module, known: Known, precision: Precision, assumed: &[(ObjId, Part)]) -> Result<(), Failure> {
+    analyse(module, known, precision, assumed, |mut inference, module, roots| {
+        describe::probes(&mut inference, module);
+        rewrite::run(inference, module, roots);
+    })
+}
+
+/// Only tests the assumptions. It leaves the module unusable.
+pub fn check(module: &mut Module, known: Known, assumed: &[(ObjId, Part)]) -> Result<(), Failure> {
+    analyse(module, known, Precision::Full, assumed, |_, _, _| {})
+}
+
+fn analyse(
+    module: &mut Module,
+    known: Known,
+    precision: Precision,
+    assumed: &[(ObjId, Part)],
+    finish: fn(Inference, &mut Module, &[SpecId]),
+) -> Result<(), Failure> {
     // Where a class defines `__class__`, `isinstance` says nothing about a value's real class.
     let lies = module.heap.labels.get("core.classes_may_lie").map(|&cell| module.heap.word(cell, 0));
     let isinstance = module.find(&format!("{CORE_PREFIX}builtin_isinstance"));
@@ -230,8 +248,7 @@ pub fn run(module: &mut Module, known: Known, precision: Precision, assumed: &[(
     if !refuted.is_empty() {
         return Err(Failure::Refuted(refuted));
     }
-    describe::probes(&mut inference, module);
-    rewrite::run(inference, module, &roots);
+    finish(inference, module, &roots);
     Ok(())
 }
 

@@ -67,7 +67,7 @@ impl<'a> Translator<'a> {
         let source = self.source;
         let cfg = Cfg::new(source);
         let cold = cold_blocks(source, &cfg);
-        // Code that inference has not typed is slow for other reasons.
+        // Only the optimiser marks a function as guarded. Without it, code is slow for other reasons.
         let allocates = |inst: &Inst| matches!(inst.op, Op::ObjectNew | Op::MakeTuple);
         let is_typed = source.effects.has(Effects::GUARDED) && source.insts().any(allocates);
         let in_loop = if is_typed { cfg::in_loops(source) } else { Vec::new() };

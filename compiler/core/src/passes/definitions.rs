@@ -3,7 +3,7 @@
 //! Until a statement is left for run time, the others simply change the static heap. After that, one is
 //! evaluated only if it changes nothing older than that statement, apart from globals; it is replaced by
 //! `field.bind`s of those, so that each becomes visible when it should. What it read is an assumption,
-//! which inference then checks: no store of the program may hit it.
+//! which inference then checks: no store of an earlier statement may hit it.
 //!
 //! Gives up: on I/O, an exception, a primitive that cannot be folded, or little fuel.
 
@@ -20,12 +20,35 @@ const STATEMENT_FUEL: u64 = 400_000;
 const TOTAL_FUEL: u64 = 4_000_000;
 /// More data than this is smaller as the code that computes it.
 const STATEMENT_WORDS: usize = 6_000;
-/// The core's variables that hold nothing between statements.
-const SCRATCH: [&str; 4] = ["pending_exception", "handled_exception", "slot_hint", "delegated_result"];
+/// The core's variables whose values between statements make no difference to a program.
+const SCRATCH: [&str; 5] = ["pending_exception", "handled_exception", "has_caught", "slot_hint", "delegated_result"];
 
-pub type Assumptions = IndexSet<(ObjId, Part), FxBuildHasher>;
+/// A part of an object that a statement read at build time.
+pub type Assumption = (ObjId, Part);
+type Assumptions = IndexSet<Assumption, FxBuildHasher>;
 
-struct Rules<'a> {
+#[derive(Default)]
+pub struct Evaluated {
+    pub assumed: Vec<Assumption>,
+    /// The main module's body, and how many of its instructions come before the last statement that read something old.
+    last_reader: Option<(FuncId, usize)>,
+}
+
+impl Evaluated {
+    /// The program without the statements that come too late to break an assumption.
+    pub fn opening(&self, module: &Module) -> Module {
+        let mut opening = module.clone();
+        if let Some((body, length)) = self.last_reader {
+            let later = &mut opening.funcs[body].blocks[Function::ENTRY].insts[length..];
+            for inst in later.iter_mut().filter(|inst| inst.op == Op::Call) {
+                (inst.op, inst.attr, inst.args) = (Op::Constant, Attr::Const(Const::None), Default::default());
+            }
+        }
+        opening
+    }
+}
+
+struct Rules {
     known: Known,
     /// Objects numbered below this may have been seen by a statement that was left for run time.
     exposed: usize,
@@ -34,11 +57,13 @@ struct Rules<'a> {
     /// Variables that run-time code is known to assign.
     assigned: EntitySet<ObjId>,
     /// `None` once no assumption is to be trusted.
-    refuted: Option<&'a Assumptions>,
+    refuted: Option<Assumptions>,
     assumed: Assumptions,
+    /// How many reads have relied on them.
+    reads: usize,
 }
 
-impl Environment for Rules<'_> {
+impl Environment for Rules {
     fn may_read(&mut self, module: &Module, object: ObjId, part: Part) -> bool {
         if object.index() >= self.exposed || self.scratch.contains(object) {
             return true;
@@ -51,8 +76,10 @@ impl Environment for Rules<'_> {
             }
             Object::Tuple(_) | Object::Dict(_) => true,
         };
-        let allowed = is_likely_stable && self.refuted.is_some_and(|refuted| !refuted.contains(&(object, part)));
+        let allowed =
+            is_likely_stable && self.refuted.as_ref().is_some_and(|refuted| !refuted.contains(&(object, part)));
         self.assumed.extend(allowed.then_some((object, part)));
+        self.reads += usize::from(allowed);
         allowed
     }
 
@@ -61,8 +88,8 @@ impl Environment for Rules<'_> {
     }
 }
 
-struct Definitions<'a> {
-    rules: Rules<'a>,
+struct Definitions {
+    rules: Rules,
     evaluator: Evaluator,
     fuel: u64,
     /// What the variables that are bound at run time hold before that.
@@ -74,10 +101,11 @@ struct Definitions<'a> {
     has_rebound: bool,
 }
 
-/// Makes no assumption that is among `refuted`, and none at all without it. Returns those that it made.
-pub fn run(module: &mut Module, known: Known, refuted: Option<&Assumptions>) -> Assumptions {
+/// Makes no assumption that is among `refuted`, and none at all without it.
+pub fn run(module: &mut Module, known: Known, refuted: Option<&Vec<Assumption>>) -> Evaluated {
     let labels = &module.heap.labels;
-    let Some(&main) = labels.get("module.__main__") else { return Assumptions::default() };
+    let Some(&main) = labels.get("module.__main__") else { return Evaluated::default() };
+    let refuted = refuted.map(|refuted| refuted.iter().copied().collect());
     let variables = labels.iter().filter(|(label, _)| label.starts_with("global.") || label.starts_with("started."));
     let variables = variables.map(|(label, &cell)| (cell, label.rsplit(':').next().unwrap_or(label).into())).collect();
     let mut scratch = EntitySet::new();
@@ -91,7 +119,7 @@ pub fn run(module: &mut Module, known: Known, refuted: Option<&Assumptions>) -> 
     let imports = |function: &Function| function.insts().any(|inst| import.is_some() && inst.func() == import);
     let imports_early = compound.any(|function| !function.traits.library && imports(function));
     let mut definitions = Definitions {
-        rules: Rules { known, exposed: 0, variables, scratch, assigned, refuted, assumed },
+        rules: Rules { known, exposed: 0, variables, scratch, assigned, refuted, assumed, reads: 0 },
         evaluator: Evaluator::new(known),
         fuel: TOTAL_FUEL,
         initial: IndexMap::default(),
@@ -99,11 +127,11 @@ pub fn run(module: &mut Module, known: Known, refuted: Option<&Assumptions>) -> 
         imports_early,
         has_rebound: false,
     };
-    definitions.run_module(module, main);
+    let last_reader = definitions.run_module(module, main);
     for (cell, value) in definitions.initial {
         module.heap.set_word(cell, 0, value);
     }
-    definitions.rules.assumed
+    Evaluated { assumed: definitions.rules.assumed.into_iter().collect(), last_reader }
 }
 
 /// The constant operands of a function's instructions that `select` picks.
@@ -117,16 +145,19 @@ fn assigned_by(function: &Function) -> Vec<ObjId> {
     constant_operands(function, |inst| inst.op == Op::FieldSet)
 }
 
-impl Definitions<'_> {
-    fn run_module(&mut self, module: &mut Module, object: ObjId) {
-        let Some(body) = module.heap.body(module.heap.word(object, module_word::BODY)) else { return };
-        if module.funcs[body].blocks.len() != 1 {
-            return;
-        }
+impl Definitions {
+    /// Gives the module's body, and its length after the last statement that relied on an assumption.
+    fn run_module(&mut self, module: &mut Module, object: ObjId) -> Option<(FuncId, usize)> {
+        let body = module.heap.body(module.heap.word(object, module_word::BODY));
+        let (body, mut length) = (body.filter(|&body| module.funcs[body].blocks.len() == 1)?, 0);
         let mut residual = module.funcs[body].clone();
         for inst in std::mem::take(&mut residual.blocks[Function::ENTRY].insts) {
             let statement = inst.func().filter(|_| inst.op == Op::Call && inst.args.is_empty());
+            let reads = self.rules.reads;
             let is_done = statement.is_some_and(|statement| self.run_statement(module, statement, &mut residual));
+            if self.rules.reads > reads {
+                length = residual.blocks[Function::ENTRY].insts.len();
+            }
             if is_done {
                 let none = Attr::Const(Const::None);
                 residual.blocks[Function::ENTRY].insts.push(Inst { op: Op::Constant, attr: none, ..inst });
@@ -141,6 +172,7 @@ impl Definitions<'_> {
             residual.blocks[Function::ENTRY].insts.push(inst);
         }
         module.funcs[body] = residual;
+        Some((body, length))
     }
 
     fn run_statement(&mut self, module: &mut Module, statement: FuncId, residual: &mut Function) -> bool {
@@ -177,10 +209,12 @@ impl Definitions<'_> {
     fn evaluate(&mut self, module: &mut Module, statement: FuncId, residual: &mut Function) -> bool {
         let granted = self.fuel.min(STATEMENT_FUEL);
         let (mut fuel, assumed, classes) = (granted, self.rules.assumed.len(), module.heap.classes.len());
+        let reads = self.rules.reads;
         let outcome = self.evaluator.run(module, &mut self.rules, (statement, &[]), &mut fuel, STATEMENT_WORDS);
         self.fuel -= granted - fuel;
         let Ok(changes) = outcome else {
             self.rules.assumed.truncate(assumed);
+            self.rules.reads = reads;
             module.heap.classes.truncate(classes);
             return false;
         };

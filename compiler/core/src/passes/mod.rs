@@ -9,6 +9,7 @@ mod fuse;
 mod inline;
 mod loads;
 mod memory;
+mod moduli;
 mod narrow;
 mod peel;
 pub mod prune;
@@ -17,6 +18,7 @@ pub mod refine;
 mod results;
 mod scalars;
 mod simplify;
+mod specialize;
 mod speculate;
 mod thread;
 mod words;
@@ -24,18 +26,15 @@ mod words;
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 use self::memory::Memory;
-use crate::infer::Precision;
 use crate::ir::call_graph::CallGraph;
 use crate::ir::classes::Known;
 use crate::ir::verify::verify;
-use crate::ir::{Effects, FuncId, Function, Level, Module, Phase, ssa};
-use crate::{Diagnostic, Options, infer};
+use crate::ir::{Effects, FuncId, Function, Module, Phase, ssa};
+use crate::{Diagnostic, Options};
 
 /// Each round inlines one more level of calls, or dissolves one more level of objects.
 const MAX_ROUNDS: usize = 16;
 const MAX_LOAD_CHAIN: usize = 3;
-/// Tries at evaluating definitions under assumptions, before doing without.
-const MAX_ATTEMPTS: usize = 2;
 
 /// What the passes on one function know of the others.
 pub struct Context {
@@ -68,8 +67,9 @@ const fn optional(name: &'static str, run: fn(&mut Module, Known)) -> Pass {
 
 const PIPELINE: &[Pass] = &[
     required("ssa", |module, _| module.funcs.values_mut().for_each(ssa::promote)),
-    Pass { name: "specialize", run: Run::Gate(specialize), is_optional: true },
+    Pass { name: "specialize", run: Run::Gate(specialize::run), is_optional: true },
     optional("inline", inline_all),
+    optional("masks", |module, _| moduli::use_masks(module)), // `ranges` does masked arithmetic in words.
     optional("twins", |module, _| calls::merge_twins(module)),
     optional("loads", |module, known| with_memory(module, known, reuse_loads)), // An index check then sees the loop's length.
     optional("ranges", |module, _| ranges::run(module)),                        // Inlining exposes the loop counters.
@@ -78,6 +78,7 @@ const PIPELINE: &[Pass] = &[
     optional("speculate", |module, _| speculate::run(module)), // Only what `ranges` could not prove is left.
     optional("tidy", simplify_all),
     optional("recheck", |module, _| ranges::run(module)), // Small operands bound more results.
+    optional("products", |module, _| moduli::join_products(module)), // The others have been shown to be small.
     optional("results", |module, _| results::run(module)),
     optional("finish", simplify_all),
     optional("late-twins", |module, _| calls::merge_twins(module)),
@@ -121,42 +122,6 @@ pub fn optimize_watched(
     }
     module.phase = Phase::Optimized;
     Ok(module)
-}
-
-/// Evaluates definitions, then infers types and clones functions. False if inference gave up.
-fn specialize(module: &mut Module, known: Known, options: &Options) -> bool {
-    // Inference has no types for PyDM's fixed-width numbers.
-    let has_machine_values = |function: &Function| {
-        let is_machine = |inst: &crate::ir::Inst| inst.op.info().level == Level::Machine;
-        function.insts().any(is_machine)
-            || function
-                .blocks
-                .values()
-                .flat_map(|block| block.definitions())
-                .any(|value| !function.values[value].is_python())
-    };
-    if module.funcs.values().any(has_machine_values) {
-        return true;
-    }
-    let (mut refuted, mut attempts) = (definitions::Assumptions::default(), 0);
-    let mut precision = if options.bounds_inference { Precision::Bounded } else { Precision::Full };
-    loop {
-        let mut candidate = module.clone();
-        let assumed = definitions::run(&mut candidate, known, (attempts < MAX_ATTEMPTS).then_some(&refuted));
-        match infer::run(&mut candidate, known, precision, &assumed.into_iter().collect::<Vec<_>>()) {
-            Ok(()) => {
-                *module = candidate;
-                prune::run(module);
-                return true;
-            }
-            Err(infer::Failure::Refuted(failed)) => {
-                refuted.extend(failed);
-                attempts += 1;
-            }
-            Err(infer::Failure::TooMuchWork) if precision == Precision::Full => precision = Precision::Bounded,
-            Err(infer::Failure::TooMuchWork) => return false,
-        }
-    }
 }
 
 /// With the cycles of calls, callees first.

@@ -231,11 +231,8 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    fn at(&self, value: Value, block: BlockId) -> Range {
-        let facts = self.facts.get(&self.original(value)).into_iter().flatten();
-        facts.filter(|fact| self.dominators.dominates(fact.0, block)).fold(self.ranges[value], |range, fact| match fact
-            .1
-        {
+    fn limited(&self, range: Range, fact: Fact) -> Range {
+        match fact {
             Fact::AtMost(other, offset) => {
                 Range { high: range.high.min(add_upper(self.ranges[other].high, offset)), ..range }
             }
@@ -247,7 +244,22 @@ impl<'a> Analysis<'a> {
                 let is_zero = self.ranges[other] == Range { low: 0, high: 0 };
                 Range { low: range.low + i128::from(is_zero && range.low == 0), ..range }
             }
-        })
+        }
+    }
+
+    fn at(&self, value: Value, block: BlockId) -> Range {
+        let facts = self.facts.get(&self.original(value)).into_iter().flatten();
+        let holding = facts.filter(|fact| self.dominators.dominates(fact.0, block));
+        holding.fold(self.ranges[value], |range, fact| self.limited(range, fact.1))
+    }
+
+    /// A value as it leaves a block by one edge, so that `x if x < n else n` is at most `n`.
+    fn on_edge(&self, value: Value, block: BlockId, edge: usize) -> Range {
+        let range = self.at(value, block);
+        let Term::Branch(condition, _) = &self.function.blocks[block].term else { return range };
+        let facts = self.definitions.get(condition).map(|test| facts_of(test, edge == 0)).unwrap_or_default();
+        let about = facts.into_iter().filter(|fact| self.original(fact.0) == self.original(value));
+        about.fold(range, |range, fact| self.limited(range, fact.1))
     }
 
     /// All that a value can be, if it comes from a constant tuple, as a step in a table of directions does.
@@ -297,8 +309,9 @@ impl<'a> Analysis<'a> {
             for (index, &param) in block.params.iter().enumerate().filter(|_| id != Function::ENTRY) {
                 let mut range = Range::EMPTY;
                 for &pred in &cfg.preds[id] {
-                    for target in function.blocks[pred].term.targets().iter().filter(|target| target.block == id) {
-                        range = range.join(self.at(target.args[index], pred));
+                    let edges = function.blocks[pred].term.targets().iter().enumerate();
+                    for (edge, target) in edges.filter(|found| found.1.block == id) {
+                        range = range.join(self.on_edge(target.args[index], pred, edge));
                     }
                 }
                 if is_growing && cfg.is_loop_header(id) {

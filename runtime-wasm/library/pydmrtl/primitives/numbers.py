@@ -34,6 +34,12 @@ def int_gcd(a: int, b: int) -> int: ...
 
 
 @pure
+@allocates
+def int_mul_add_mod(a: int, b: int, addend: int, modulus: int) -> int:
+    """`(a * b + addend) % modulus`, for a modulus that is not zero. The optimiser calls it."""
+
+
+@pure
 @fallible
 def int_odd_power(base: int, exponent: int, modulus: int) -> int:
     """`pow`, for a positive exponent, and a base from zero up to a modulus that is odd."""
