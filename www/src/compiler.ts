@@ -19,6 +19,9 @@ let hasAnswered = false;
 let lastGood: string | undefined;
 let knowsLastGood = true;
 
+/** Each is called when a compilation has succeeded. */
+export const compileListeners = new Set<() => void>();
+
 function startWorker(): Worker {
   const started = new Worker(new URL("compiler.js", import.meta.url), { type: "module", name: "compiler" });
   started.onmessage = (event: MessageEvent<Answer>) => finish(event.data);
@@ -84,6 +87,7 @@ export async function compile(request: string): Promise<string | null> {
   if (current && hasAnswered) deadline ??= setTimeout(() => finish(null), PATIENCE_MS);
   try {
     const compiled = await ask("compile", request);
+    if (compiled?.summary) for (const listener of compileListeners) listener();
     return compiled && JSON.stringify(compiled);
   } catch (error) {
     const title = (error as Error).message;

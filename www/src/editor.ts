@@ -11,6 +11,7 @@ import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
 import { opHover, typeHover } from "./hover.ts";
+import { margin } from "./margin.ts";
 import { listeners, point, pointed } from "./pointing.ts";
 import type { Problem } from "./protocol.ts";
 import { tokens } from "./tokens.ts";
@@ -110,6 +111,7 @@ export class Editor {
       file.endsWith(".mlir") ? [irColours, opHover] : [],
       file.endsWith(".py") ? [python(), syntaxHighlighting(pythonColours), typeHover(file)] : [],
       [lineNumbers(), history(), indentOnInput(), indentUnit.of("    "), bracketMatching(), closeBrackets(), litLine],
+      file.endsWith(".py") ? margin(file) : [],
       keymap.of([...keys, ...historyKeymap, ...searchKeymap]),
       EditorView.contentAttributes.of({ "aria-label": `Source of ${file}. Press Escape, then Tab, to leave.` }),
       EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {

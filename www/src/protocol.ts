@@ -48,6 +48,13 @@ export interface Variable {
   inferred: string;
 }
 
+/** What `explain` prints of a file. A note starts with `:` for types, `+` for a proof and `-` for work that stays. */
+export interface Explained {
+  name: string;
+  source: string;
+  lines: { line: number; notes: string[] }[];
+}
+
 export interface OpEntry {
   name: string;
   signature: string;
@@ -89,6 +96,7 @@ export interface CompilerCalls {
   /** A string says why there is no graph. */
   graph(stage: string, name: string, withCold: boolean): Graph | string;
   variables(): Variable[];
+  notes(): Explained[];
   ops(): OpEntry[];
 }
 

@@ -111,6 +111,16 @@ visiting("library functions fold, and hovering explains variables and ops", asyn
   await visit.see(".cm-tooltip", "found: list[int]");
 });
 
+visiting("the margin has the notes that `explain` prints, and drops them when they are out of date", async (visit) => {
+  const source = "def total(xs, j):\n    for i in range(len(xs)):\n        print(xs[i])\n    return xs[j]\n";
+  await visit.type(`${source}\nprint(total(input().split(), int(input())))\n`);
+  await visit.see(".cm-line[data-notes*='index in bounds']", "xs[i]");
+  await visit.see(".cm-line[data-notes*='index checked']", "xs[j]");
+  await visit.see(".sign.proved[title*='xs: list[str]']");
+  await visit.type("def broken(:");
+  assert.equal(await visit.page.locator(".sign, [data-notes]").count(), 0);
+});
+
 visiting("passes show diffs and switch off; the graph and the sizes are drawn", async (visit) => {
   await visit.tab("passes");
   await visit.see(".row.removed", "load_", visit.pane());
@@ -308,6 +318,22 @@ visiting("links open in a fresh profile, and drafts survive links and examples",
     await visit.page.goto(address);
     await visit.see(".notice", message);
   }
+});
+
+visiting("a link and a draft of version 1 open whole", async (visit) => {
+  const stored = readFileSync("../tests/released/1/project.json", "utf8");
+  await visit.page.evaluate((draft) => localStorage.setItem("pydm-wasm.draft", draft), stored);
+  const opens = async (visit: Visit) => {
+    await visit.see(".output", "42 from stdin");
+    await visit.see("[aria-pressed=true]", "-O0");
+    await visit.see("[aria-selected=true]", "lowered");
+    await visit.see(".cm-line", "FACTOR = 2");
+  };
+  await visit.page.reload();
+  await opens(visit);
+  const other = await site.visit(`${site.url}#v1:${gzipSync(stored).toString("base64url")}`);
+  await opens(other);
+  await other.page.close();
 });
 
 visiting("output streams as text, Stop ends a loop, and a flood is capped", async (visit) => {

@@ -44,6 +44,7 @@ impl Example {
         let files = self.files.iter().map(|&(name, text)| File { name: name.into(), text: text.into() }).collect();
         let mut call = self.call.iter().map(|&word| String::from(word));
         Project {
+            version: Default::default(),
             program: Program { files, invoke: call.next(), ..Program::default() },
             input: Input { stdin: self.stdin.into(), literals: call.collect(), ..Input::default() },
             view: View::default(),

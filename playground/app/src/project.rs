@@ -1,4 +1,4 @@
-//! What a link or a draft holds. Fields may be added; any other change needs a new version of links.
+//! What a link or a draft holds. Fields may be added; any other change needs a new `Version`.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,11 +8,22 @@ pub const TOOLS: [&str; 3] = ["passes", "graph", "size"];
 
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Project {
+    #[serde(default)]
+    pub version: Version,
     pub program: Program,
     #[serde(default)]
     pub input: Input,
     #[serde(default)]
     pub view: View,
+}
+
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+pub struct Version(u32);
+
+impl Default for Version {
+    fn default() -> Self {
+        Self(1)
+    }
 }
 
 /// What the module is made from.
@@ -83,7 +94,8 @@ impl Project {
         let project: Self = serde_json::from_str(json).ok()?;
         let Self { program, view, .. } = &project;
         let is_named = |(index, file): (usize, &File)| program.check_name(&file.name, index).is_ok();
-        let is_valid = program.main.max(view.file) < program.files.len()
+        let is_valid = project.version == Version::default()
+            && program.main.max(view.file) < program.files.len()
             && program.files.iter().enumerate().all(is_named)
             && view.tabs.iter().all(|tab| STAGES.contains(&&**tab) || TOOLS.contains(&&**tab))
             && IR_STAGES.contains(&&*view.graph_stage);

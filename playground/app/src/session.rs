@@ -118,7 +118,7 @@ impl Session {
 
     pub fn project(self) -> Project {
         let (program, input) = (self.program.get_untracked(), self.input.get_untracked());
-        Project { program, input, view: self.view.get_untracked() }
+        Project { version: Default::default(), program, input, view: self.view.get_untracked() }
     }
 
     pub fn tell(self, message: impl Into<String>) {

@@ -142,6 +142,14 @@ impl Compiler {
         Some(list(variables.ok()?.ok()?, variable).to_string())
     }
 
+    pub fn notes(&self) -> Option<String> {
+        let file = |it: inspect::Explained| {
+            let lines = list(it.notes, |(line, notes)| json!({ "line": line, "notes": notes }));
+            json!({ "name": it.name, "source": it.source, "lines": lines })
+        };
+        Some(list(self.last.as_ref()?.0.compile_with(inspect::explain).ok()?.ok()?, file).to_string())
+    }
+
     pub fn ops(&self) -> String {
         let entry = |op: inspect::OpEntry| json!({ "name": op.name, "signature": op.signature, "effects": op.effects, "doc": op.doc });
         list(inspect::op_entries(), entry).to_string()

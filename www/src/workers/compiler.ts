@@ -1,13 +1,14 @@
 // The compiler's worker. After a fault its memory cannot be trusted, so the page replaces it.
 
 import init, { Compiler } from "../../generated/playground_compiler.js";
-import type { Answer, Compiled, CompilerCalls, Listing, OpEntry, Question, Variable } from "../protocol.ts";
+import type { Answer, Compiled, CompilerCalls, Explained, Listing, OpEntry, Question, Variable } from "../protocol.ts";
 import { diffListing, type FunctionText } from "./diff.ts";
 import { layOut } from "./layout.ts";
 import { keepNamesIn } from "./library.ts";
 
 const listings = new Map<string, Listing | undefined>();
 let variables: Variable[] | undefined;
+let notes: Explained[] | undefined;
 
 function callsOf(compiler: Compiler): CompilerCalls {
   function listing(stage: string): Listing | undefined {
@@ -25,7 +26,7 @@ function callsOf(compiler: Compiler): CompilerCalls {
       const compiled = JSON.parse(compiler.compile(request)) as Compiled;
       if (compiled.summary) {
         listings.clear();
-        variables = undefined;
+        variables = notes = undefined;
       }
       return { ...compiled, milliseconds: performance.now() - start };
     },
@@ -44,6 +45,7 @@ function callsOf(compiler: Compiler): CompilerCalls {
     },
     graph: (stage, name, withCold) => layOut(listing(stage), name, withCold),
     variables: () => (variables ??= JSON.parse(compiler.variables() ?? "[]") as Variable[]),
+    notes: () => (notes ??= JSON.parse(compiler.notes() ?? "[]") as Explained[]),
     ops: () => JSON.parse(compiler.ops()) as OpEntry[],
   };
 }

@@ -2,6 +2,7 @@
 //!
 //! Compiling keeps each stage's module. Text, types and the steps between passes are made only when asked for.
 
+mod explanation;
 mod listing;
 mod reference;
 mod remarks;
@@ -14,9 +15,9 @@ use crate::front::{self, Library};
 use crate::ir::{self, Function, Module, Phase};
 use crate::{Diagnostic, Options, Source, Sources, Stage, emit, link, lower, passes};
 
+pub use explanation::{Explained, explain};
 pub use listing::{Listing, Region};
 pub use reference::{OpEntry, op_entries};
-pub use remarks::Remark;
 pub use variables::Variable;
 pub use wasm::Part;
 
@@ -52,32 +53,6 @@ pub struct FunctionText {
     pub name: String,
     pub is_library: bool,
     pub text: String,
-}
-
-/// A Python program's types, and what the optimiser makes of each line.
-pub struct Explanation {
-    /// The name and text of each of the user's own files.
-    pub files: Vec<(String, String)>,
-    pub variables: Vec<Variable>,
-    pub remarks: Vec<Remark>,
-}
-
-impl Explanation {
-    pub fn new(sources: &dyn Sources, options: &Options) -> Result<Self, Vec<Diagnostic>> {
-        let parsed = front::parse_program(sources, options, &Library::load(sources).map_err(|fault| vec![fault])?)?;
-        Self::of(parsed, sources).map_err(|fault| vec![fault])
-    }
-
-    fn of(parsed: Module, sources: &dyn Sources) -> Result<Self, Diagnostic> {
-        let variables = variables::infer(parsed.clone(), Library::load(sources)?)?;
-        // These copy loops under tests, which proves nothing of the source.
-        let options = Options { disabled_passes: vec!["peel".into(), "speculate".into()], ..Options::default() };
-        let optimized = passes::optimize(link::link(parsed.clone(), Library::load(sources)?, false)?, &options)?;
-        let remarks = remarks::find(&parsed, &optimized, &variables);
-        let own = parsed.locations.files.values().filter(|file| !file.name.starts_with("site-packages/"));
-        let files = own.filter_map(|file| Some((file.name.clone(), file.source.clone()?))).collect();
-        Ok(Self { files, variables, remarks })
-    }
 }
 
 impl Inspection {

@@ -14,7 +14,7 @@ const VALUE_CLASSES: [&str; 11] =
     ["bool", "bytes", "dict", "float", "frozenset", "int", "list", "set", "str", "tuple", "type"];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Remark {
+pub(super) struct Remark {
     pub file: String,
     pub line: u32,
     /// False for work that stays.
