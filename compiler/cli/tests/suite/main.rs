@@ -14,6 +14,7 @@ mod limits;
 mod optimizer;
 mod packages;
 mod programs;
+mod released;
 mod sandbox;
 mod sources;
 mod testing;
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
         library::trials(),
         libraries::trials(),
         embedding::trials(),
+        released::trials(),
         sandbox::trials(),
         differential::trials(),
         limits::trials(),

@@ -16,6 +16,7 @@ pub fn trials() -> Vec<Trial> {
         trial("library_passes_its_unit_tests", library_passes_its_unit_tests),
         trial("failures_are_explained", failures_are_explained),
         trial("a_runaway_test_fails_alone", a_runaway_test_fails_alone),
+        trial("code_under_test_is_refused_only_where_it_runs", code_under_test_is_refused_only_where_it_runs),
         trial("flags_select_tests", flags_select_tests),
         trial("wrong_arguments_have_pytests_statuses", wrong_arguments_have_pytests_statuses),
     ]
@@ -144,6 +145,26 @@ def test_last():
         "2 passed, 3 failed, 1 error in ",
     ];
     shows(scratch.run("test --timeout 2 --max-memory 64")?.exits(2)?, &report).map(drop)
+}
+
+fn code_under_test_is_refused_only_where_it_runs() -> Verdict {
+    let subject = "import importlib
+def calculate(text):
+    return eval(text)
+def load(kind):
+    return importlib.import_module({'numbers': 'fractions'}[kind])
+";
+    let tests = "import subject
+def test_calculate():
+    assert subject.calculate('1') == 1
+def test_load():
+    assert str(subject.load('numbers').Fraction(2, 4)) == '1/2'
+def test_spec():
+    assert subject.__spec__.name == 'subject'
+";
+    let scratch = Scratch::new(&[("subject.py", subject), ("test_subject.py", tests)])?;
+    let report = ["test_subject.py F.. ", "::test_calculate - NotImplementedError", "2 passed, 1 failed in "];
+    shows(scratch.run("test -O0")?.exits(1)?, &report).map(drop)
 }
 
 fn flags_select_tests() -> Verdict {

@@ -1,0 +1,2 @@
+def lengths(words: list[str]) -> dict[str, int]:
+    return {word: len(word) for word in words}
