@@ -1,0 +1,1 @@
+"""The benchmarks, which write the figures in docs/performance.md."""
