@@ -100,3 +100,19 @@ def test_cache_info_is_a_named_tuple():
     info = cached.cache_info()
     assert info._asdict() == {"hits": 1, "misses": 1, "maxsize": 2, "currsize": 1}
     assert repr(info._replace(hits=5)) == "CacheInfo(hits=5, misses=1, maxsize=2, currsize=1)"
+
+
+def test_written_abstract_base_precedes_a_registered_one():
+    class Written(ABC): ...  # noqa: B024
+
+    class Registered(ABC): ...  # noqa: B024
+
+    class Plain: ...
+
+    @Registered.register
+    class Both(Plain, Written): ...
+
+    describe = singledispatch(lambda value: "thing")
+    describe.register(Registered, lambda value: "registered")
+    describe.register(Written, lambda value: "written")
+    assert describe(Both()) == "written"

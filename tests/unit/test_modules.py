@@ -1,8 +1,10 @@
 """The smaller modules share a file, since each file costs a build."""
 
+import bisect
 import collections.abc
 import copy
 import copyreg
+import datetime
 import gettext
 import importlib.resources
 import io
@@ -148,3 +150,29 @@ def test_popitem_hides_its_context():
     with pytest.raises(KeyError) as caught:
         collections.UserDict().popitem()
     assert caught.value.__suppress_context__
+
+
+def test_bisect_searches_the_longest_sequences():
+    class Numbers:
+        def __len__(self):
+            return sys.maxsize
+
+        def __getitem__(self, index):
+            return index
+
+    wanted = sys.maxsize - 3
+    assert bisect.bisect_left(Numbers(), wanted) == wanted
+    assert bisect.bisect_right(range(sys.maxsize), wanted, wanted - 7, wanted + 2) == wanted + 1
+    with pytest.raises(OverflowError):
+        bisect.bisect_left([], 0, sys.maxsize + 1)
+
+
+def test_struct_offsets_must_be_index_sized():
+    with pytest.raises(IndexError):
+        struct.pack_into("b", bytearray(1), 2**100, 1)
+    with pytest.raises(OverflowError):
+        struct.unpack_from("b", b"a", 2**100)
+
+
+def test_native_classes_show_only_identifiers():
+    assert all(name.isidentifier() for name in vars(datetime.date))

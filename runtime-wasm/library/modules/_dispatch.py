@@ -41,7 +41,10 @@ def _distance(cls: Any, base: Any) -> int:
     if is_subtype(cls, base):
         return 2 * [each is base for each in mro].index(True)
     place = max([index for index in range(len(mro)) if issubclass(mro[index], base)])
-    # Abstract bases that are written in the class statement come first.
+    # Abstract bases that are written in the class statement come first, with the bases before them.
+    abstract = [each for each in mro[place].__bases__ if hasattr(each, "__abstractmethods__")]
+    if abstract:
+        place = [each is abstract[-1] for each in mro].index(True)
     while place + 1 < len(mro) and hasattr(mro[place + 1], "__abstractmethods__"):
         place += 1
     return 2 * place + 1

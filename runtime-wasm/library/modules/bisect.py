@@ -4,21 +4,22 @@ from typing import Any
 
 from pydmrtl.errors import value_error
 from pydmrtl.intrinsics import int_add, int_eq, int_lt, int_shr
-from pydmrtl.ints import to_small
+from pydmrtl.ints import index_sized, to_index
+from pydmrtl.sequences import is_index
 from pydmrtl.streams import optional_size
 
 __native__ = True
 
 
 def _lower_bound(lo: Any) -> int:
-    low = to_small(lo)
+    low = index_sized(to_index(lo))
     if int_lt(low, 0):
         value_error("lo must be non-negative")
     return low
 
 
 def _upper_bound(a: Any, hi: Any) -> int:
-    high = optional_size(hi)
+    high = index_sized(to_index(hi)) if is_index(hi) else optional_size(hi)
     return len(a) if int_eq(high, -1) else high
 
 

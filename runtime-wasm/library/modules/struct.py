@@ -7,7 +7,7 @@ from _native import read_only
 from pydmrtl.buffers import buffer_bytes, is_byte_string, is_bytearray, is_bytes_like
 from pydmrtl.calls import has_special
 from pydmrtl.classes import make_native
-from pydmrtl.errors import overflow_error, type_error, type_name
+from pydmrtl.errors import index_error, overflow_error, type_error, type_name
 from pydmrtl.floats import float_is_finite, to_float
 from pydmrtl.intrinsics import buffer_set, float_abs, has_type, is_instance, text_at, text_len
 from pydmrtl.ints import to_index
@@ -21,6 +21,7 @@ from pydmrtl.primitives.data import (
     item_set_int,
 )
 from pydmrtl.primitives.text import buffer_copy, buffer_new, buffer_read, bytes_as_latin1
+from pydmrtl.sequences import fits_ssize, to_ssize
 from pydmrtl.strings import as_str
 
 __all__ = ["calcsize", "pack", "pack_into", "unpack", "unpack_from", "iter_unpack", "Struct", "error"]
@@ -223,6 +224,8 @@ def _pack_into(layout: _Layout, buffer: Any, offset: Any, values: tuple[Any, ...
             type_error(f"argument must be read-write bytes-like object, not {type_name(buffer)}")
         target = memoryview(buffer).cast("B")
     start, size, length = to_index(offset), layout.size, len(target)
+    if not fits_ssize(start):
+        index_error("cannot fit 'int' into an index-sized integer")
     if start < 0:
         if start + size > 0:
             _fail(f"no space to pack {size} bytes at offset {start}")
@@ -287,7 +290,7 @@ def _unpack_from(layout: _Layout, buffer: Any, offset: Any) -> tuple[Any, ...]:
     source: Any = buffer
     if not is_byte_string(buffer):
         source = memoryview(buffer).cast("B") if is_bytes_like(buffer) and len(buffer) > 64 else buffer_bytes(buffer)
-    start, size, length = to_index(offset), layout.size, len(source)
+    start, size, length = to_ssize(offset), layout.size, len(source)
     if start < 0:
         if start + size > 0:
             _fail(f"not enough data to unpack {size} bytes at offset {start}")

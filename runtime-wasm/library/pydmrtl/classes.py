@@ -184,7 +184,7 @@ class Type:
     @getter
     def __dict__(self) -> Any:
         table = self._class_dict
-        if is_builtin_class(self):
+        if is_builtin_class(self) or is_native_class(self):
             table = {name: value for name, value in table.items() if not is_hidden(name)}
         return object_new(MappingProxy, table)
 

@@ -89,6 +89,14 @@ def to_small(value: Any) -> Small:
     return saturated_small(index)
 
 
+@inline
+def index_sized(index: int) -> int:
+    """The index unchanged, if it fits a C `ssize_t`."""
+    if not is_small(index):
+        saturated_small(index)
+    return index
+
+
 @outline
 def saturated_small(index: int) -> Small:
     """CPython's sizes have one more bit than ours. No object is that large, so the nearest one serves."""

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 from .attributes import get_attr_or_unbound
 from .binary import try_method
 from .calls import call_found, call_special, has_special
-from .errors import overflow_error, type_error, type_error_about, type_name, value_error
+from .errors import type_error, type_error_about, type_name, value_error
 from .functions import MethodDescriptor
 from .generics import generic_alias
 from .intrinsics import (
@@ -26,7 +26,7 @@ from .intrinsics import (
     type_lookup,
     type_of,
 )
-from .ints import as_int, int_hash, to_index
+from .ints import as_int, index_sized, int_hash, to_index
 from .markers import Small, builtin, inline, keyed, outline, split
 from .primitives.text import str_equal, str_hash
 
@@ -65,9 +65,7 @@ def length_of(value: Any) -> Small:
     length = to_index(call_found(found, value, "__len__"))
     if int_lt(length, 0):
         value_error("__len__() should return >= 0")
-    if not is_small(length):
-        overflow_error("cannot fit 'int' into an index-sized integer")
-    return length
+    return index_sized(length)
 
 
 @builtin("len")
