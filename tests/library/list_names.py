@@ -1,6 +1,7 @@
 """Prints CPython's public names, a line for each standard module that the library has. The output is names.txt."""
 
 import importlib
+import pkgutil
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -22,7 +23,9 @@ def module_names() -> set[str]:
 
 def public_names(module: ModuleType) -> list[str]:
     own = [name for name, value in vars(module).items() if not isinstance(value, ModuleType)]
-    return sorted({name for name in getattr(module, "__all__", own) if not name.startswith("_")})
+    # A package's `__all__` may list submodules, which are not there until they are imported.
+    submodules = {found.name for found in pkgutil.iter_modules(getattr(module, "__path__", []))} - set(own)
+    return sorted({name for name in getattr(module, "__all__", own) if not name.startswith("_")} - submodules)
 
 
 for name in sorted(module_names()):

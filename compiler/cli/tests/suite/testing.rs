@@ -152,17 +152,17 @@ fn code_under_test_is_refused_only_where_it_runs() -> Verdict {
 def calculate(text):
     return eval(text)
 def load(kind):
-    return importlib.import_module({'numbers': 'fractions'}[kind])
+    return importlib.import_module({'plain': 'backend'}[kind])
 ";
     let tests = "import subject
 def test_calculate():
     assert subject.calculate('1') == 1
 def test_load():
-    assert str(subject.load('numbers').Fraction(2, 4)) == '1/2'
+    assert subject.load('plain').SIZE == 3
 def test_spec():
     assert subject.__spec__.name == 'subject'
 ";
-    let scratch = Scratch::new(&[("subject.py", subject), ("test_subject.py", tests)])?;
+    let scratch = Scratch::new(&[("subject.py", subject), ("backend.py", "SIZE = 3\n"), ("test_subject.py", tests)])?;
     let report = ["test_subject.py F.. ", "::test_calculate - NotImplementedError", "2 passed, 1 failed in "];
     shows(scratch.run("test -O0")?.exits(1)?, &report).map(drop)
 }
