@@ -21,7 +21,7 @@ def write(name: str, text: str) -> None:
     """Replaces what the page has between the comments that name a table."""
     print(text, end="\n\n", flush=True)
     between = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    page, count = between.subn(lambda _: f"{text}\n", PAGE.read_text(encoding="utf-8"))
+    page, count = between.subn(lambda _: f"{text}\n", PAGE.read_text(encoding="utf-8"), count=1)
     if count != 1:
         sys.exit(f"{PAGE} has no place for `{name}`")
     PAGE.write_text(page, encoding="utf-8")

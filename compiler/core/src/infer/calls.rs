@@ -184,7 +184,15 @@ impl Inference<'_> {
             let spec = &self.specs[id];
             (spec.func, spec.role, spec.origin) == (func, role, origin) && self.same_key(&spec.key, key)
         };
-        self.buckets.get(&hash).and_then(|bucket| bucket.iter().find(fits)).copied().ok_or(hash)
+        // Sites merge, so the hash leaves them out, and a bucket may hold a clone for every list of the program.
+        let bucket = self.buckets.get(&hash).map_or(&[][..], Vec::as_slice);
+        let by_site = key.iter().flatten().flat_map(Ty::objects).map(|(_, site)| self.store.clones_of(site));
+        match by_site.min_by_key(|clones| clones.len()).filter(|clones| clones.len() < bucket.len()) {
+            Some(clones) => clones.iter().filter(fits).min(),
+            None => bucket.iter().find(fits),
+        }
+        .copied()
+        .ok_or(hash)
     }
 
     /// The clone for these arguments, which are added to its parameters.
@@ -215,6 +223,9 @@ impl Inference<'_> {
             let depth = sites.chain(origin.map(|origin| self.specs[origin.0].depth)).max().unwrap_or(0);
             let shape = self.store.shape_id(Class::Dynamic, Form::Plain);
             let (site, params) = (self.store.new_site(shape, 0), vec![Ty::default(); args.len()]);
+            for (_, named) in key.iter().flatten().flat_map(Ty::objects) {
+                self.store.add_clone(named, self.specs.next_key());
+            }
             let facts = Facts::default();
             let spec = self.specs.push(Spec {
                 func,

@@ -73,6 +73,8 @@ struct SiteData {
     keys: Vec<Key>,
     /// Of generators: each clone, with the site that stands for it.
     bodies: Vec<(SpecId, Site)>,
+    /// The clones whose keys name it.
+    clones: Vec<SpecId>,
     depth: u8,
     /// The dict of a built-in class.
     is_frozen: bool,
@@ -161,6 +163,7 @@ impl Store {
             unloaded,
             keys,
             bodies,
+            clones: Vec::new(),
             depth,
             is_frozen: false,
             is_exposed: false,
@@ -182,6 +185,15 @@ impl Store {
             site = self.sites[site].parent;
         }
         site
+    }
+
+    pub(super) fn clones_of(&self, site: Site) -> &[SpecId] {
+        &self.sites[self.find(site)].clones
+    }
+
+    pub(super) fn add_clone(&mut self, site: Site, spec: SpecId) {
+        let site = self.find(site);
+        self.sites[site].clones.push(spec);
     }
 
     pub fn shape_of(&self, site: Site) -> Shape {
@@ -600,6 +612,8 @@ impl Store {
         self.sites[gone].parent = kept;
         self.sites[kept].object = None;
         self.sites[kept].depth = self.sites[kept].depth.min(self.sites[gone].depth);
+        let clones = std::mem::take(&mut self.sites[gone].clones);
+        self.sites[kept].clones.extend(clones);
         for body in std::mem::take(&mut self.sites[gone].bodies) {
             self.add_body(kept, body);
         }
