@@ -7,6 +7,7 @@ import signal
 import sys
 import tracemalloc
 import warnings
+from collections.abc import Mapping
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -32,6 +33,12 @@ def expect(source: str, programs: int = 1) -> str | None:
     return output if os.waitpid(child, 0)[1] == 0 and " at 0x" not in output else None
 
 
+def has_nan_key(variables: Mapping[str, Any]) -> bool:
+    """Whether two NaNs are one key depends on their identity, which is a listed difference."""
+    tables = (value for value in variables.values() if type(value) in (dict, set))
+    return any(type(key) is float and key != key for table in tables for key in table)
+
+
 def run_and_exit(source: str, programs: int, writer: int) -> NoReturn:
     steps = depth = 0
 
@@ -41,6 +48,8 @@ def run_and_exit(source: str, programs: int, writer: int) -> NoReturn:
         depth += (event == "call") - (event == "return")
         at_limit = depth > MAX_DEPTH or event == "exception" and argument[0] in (MemoryError, RecursionError)
         if at_limit or steps > MAX_STEPS * programs or tracemalloc.get_traced_memory()[1] > MAX_BYTES * programs:
+            os._exit(UNFIT)
+        if event == "return" and has_nan_key(frame.f_locals):
             os._exit(UNFIT)
         return trace
 

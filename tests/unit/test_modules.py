@@ -176,3 +176,9 @@ def test_struct_offsets_must_be_index_sized():
 
 def test_native_classes_show_only_identifiers():
     assert all(name.isidentifier() for name in vars(datetime.date))
+
+
+def test_translate_gives_a_long_text_the_same_characters_as_short_ones():
+    table = str.maketrans({"a": "b", "b": None, "c": "cc", "d": 0x20AC, "é": "e", "e": 0})
+    part = "abcdeéf\x7f\x80"
+    assert (part * 40).translate(table) == "bcc€\0ef\x7f\x80" * 40 == part.translate(table) * 40

@@ -112,7 +112,7 @@ visiting("library functions fold, and hovering explains variables and ops", asyn
 });
 
 visiting("the margin has the notes that `explain` prints, and drops them when they are out of date", async (visit) => {
-  const source = "def total(xs, j):\n    for i in range(len(xs)):\n        print(xs[i])\n    return xs[j]\n";
+  const source = "def total(xs, j):\n    for i in range(len(xs)):\n        j += len(xs[i])\n    return xs[j]\n";
   await visit.type(`${source}\nprint(total(input().split(), int(input())))\n`);
   await visit.see(".cm-line[data-notes*='index in bounds']", "xs[i]");
   await visit.see(".cm-line[data-notes*='index checked']", "xs[j]");

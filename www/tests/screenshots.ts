@@ -11,6 +11,7 @@ for (const [shape, width, height] of [
   await visit.page.setViewportSize({ width, height });
   await visit.hover("22 * b", "return");
   await visit.see(".row.lit", "mul", visit.pane(1));
+  await visit.page.locator(".sign").first().waitFor();
   for (const colorScheme of ["light", "dark"] as const) {
     await visit.page.emulateMedia({ colorScheme });
     await visit.page.screenshot({ path: `${process.argv[2] ?? "."}/${colorScheme}-${shape}.png`, fullPage: true });

@@ -58,13 +58,21 @@ def translated_point(table: Any, point: int) -> Any:
 
 def translate_text(text: str, table: Any) -> str:
     points: list[int] = []
+    # The ASCII characters that a plain dict has turned into one character each. That repays itself in a long text.
+    known = [-1] * (128 if has_type(table, dict) and text_len(text) > 200 else 0)
     for index in range(text_len(text)):
-        found = translated_point(table, text_at(text, index))
+        old = text_at(text, index)
+        if old < len(known) and known[old] >= 0:
+            list_append(points, known[old])
+            continue
+        found = translated_point(table, old)
         if is_instance(found, int):
             point = as_int(found)
             if not in_bounds(point, 0x110000):
                 value_error("character mapping must be in range(0x110000)")
             list_append(points, point)
+            if old < len(known):
+                known[old] = point
         elif is_instance(found, str):
             part = as_str(found)
             for offset in range(text_len(part)):
