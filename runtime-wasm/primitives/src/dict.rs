@@ -13,7 +13,7 @@ use crate::{heap, memory};
 
 /// With room for no more entries than this, a dict is searched from end to end.
 const TINY: u32 = 10;
-const FIRST_CAPACITY: u32 = 5;
+const FEWEST_SLOTS: u32 = 8;
 /// A search tries this many slots in a row, which mostly share a cache line, before it jumps.
 const NEIGHBOURS: u32 = 4;
 /// Up to this capacity an index is twice as sparse: it is in the cache anyway, and a second probe is mispredicted.
@@ -196,25 +196,36 @@ impl Dict {
         -1
     }
 
-    /// Takes a new buffer, and copies into it the live entries of `source`, which may be this dict.
+    /// Closes the gaps when CPython does, since a loop that renames keys can see that.
     #[inline(never)]
-    fn refill(self, source: Self, capacity: u32) -> Option<()> {
+    fn make_room(self) -> Option<()> {
+        // A static dict or a copy has less room than CPython's would.
+        let usual = capacity_for(self.used());
+        if self.used() < usual {
+            self.refill(self, usual, true)
+        } else {
+            self.refill(self, capacity_of_slots(self.get(header::LENGTH) * 3), false)
+        }
+    }
+
+    /// Takes a new buffer, and copies into it the entries of `source`, which may be this dict.
+    #[inline(never)]
+    fn refill(self, source: Self, capacity: u32, keeps_gaps: bool) -> Option<()> {
         let entries = heap::try_buffer(capacity, dict::ENTRY_SIZE)?;
         source.ensure_hashed();
         let mut to = entries;
         for number in 0..source.used() {
             let from = source.entry(number);
-            if load::<Value>(memory::field(from, dict::ENTRY_KEY)) != Value::UNBOUND {
+            if keeps_gaps || load::<Value>(memory::field(from, dict::ENTRY_KEY)) != Value::UNBOUND {
                 for field in [dict::ENTRY_HASH, dict::ENTRY_KEY, dict::ENTRY_VALUE] {
                     store::<u64>(memory::field(to, field), load(memory::field(from, field)));
                 }
                 to += dict::ENTRY_SIZE;
             }
         }
-        let length = source.get(header::LENGTH);
-        self.set(header::LENGTH, length);
+        self.set(header::LENGTH, source.get(header::LENGTH));
         self.set(dict::ENTRIES, entries);
-        self.set(dict::USED, length);
+        self.set(dict::USED, (to - entries) / dict::ENTRY_SIZE);
         self.set(dict::CAPACITY, capacity);
         self.set(dict::INDEX, 0);
         Some(())
@@ -223,7 +234,7 @@ impl Dict {
     #[inline(always)]
     fn add(self, key: Value, hash: u64, value: Value) -> Option<()> {
         if self.used() == self.get(dict::CAPACITY) {
-            self.refill(self, (self.get(header::LENGTH) * 2).max(FIRST_CAPACITY))?;
+            self.make_room()?;
         }
         let number = self.used();
         if self.get(dict::CAPACITY) > TINY {
@@ -248,6 +259,17 @@ impl Dict {
     fn find_name(self, name: Value) -> Option<u32> {
         u32::try_from(dict_find(self, name, Value::small(name_hash(name) as i64), u32::MAX.into())).ok()
     }
+}
+
+/// The entries that CPython allows in its smallest table with this many slots: 5, 10, 21, 42...
+#[inline(always)]
+fn capacity_of_slots(slots: u32) -> u32 {
+    slots.max(FEWEST_SLOTS).next_power_of_two() * 2 / 3
+}
+
+#[inline(always)]
+fn capacity_for(entries: u32) -> u32 {
+    capacity_of_slots(entries + entries.div_ceil(2))
 }
 
 #[inline(always)]
@@ -314,13 +336,16 @@ pub extern "C" fn dict_remove_at(table: Dict, number: i64) {
         let wanted = index.tagged(hash, number as u32);
         store(index.probe(hash, |slot, contents| (contents == wanted).then_some(slot)), REMOVED);
     }
+    // Gaps at the end go, so that `popitem` passes each once. This one stays: a loop must see what is added next.
+    let mut used = table.used();
+    while load::<Value>(table.entry(used - 1) + dict::ENTRY_KEY) == Value::UNBOUND {
+        used -= 1;
+    }
+    table.set(dict::USED, used);
     store(memory::field(entry, dict::ENTRY_HASH), number + 1);
     store(memory::field(entry, dict::ENTRY_KEY), Value::UNBOUND);
     store(memory::field(entry, dict::ENTRY_VALUE), Value::UNBOUND);
     table.set(header::LENGTH, table.get(header::LENGTH) - 1);
-    while table.used() != 0 && load::<Value>(table.entry(table.used() - 1) + dict::ENTRY_KEY) == Value::UNBOUND {
-        table.set(dict::USED, table.used() - 1);
-    }
 }
 
 #[unsafe(no_mangle)]
@@ -332,14 +357,14 @@ pub extern "C" fn dict_fill(target: Dict, source: Dict) -> bool {
     let (index, capacity) = (Index(source.get(dict::INDEX)), source.get(dict::CAPACITY));
     if index.0 == 0 || source.used() != length || capacity / 2 > length {
         // A copy is often made in order to add a key to it.
-        let capacity = if length <= TINY { TINY.min(length + 2) } else { length + 2 };
-        return target.refill(source, capacity.max(FIRST_CAPACITY)).is_some();
+        let capacity = capacity_for(length).min(length + 3);
+        return target.refill(source, capacity, false).is_some();
     }
     // The entries keep their numbers, so the index fits the copy too.
     let bytes = Index::SLOTS + (index.mask() + 1) * 4;
     let Some(copy) = heap::try_buffer(bytes, 1) else { return false };
     memory::copy(copy, index.0, bytes);
-    target.refill(source, capacity).map(|()| target.set(dict::INDEX, copy)).is_some()
+    target.refill(source, capacity, false).map(|()| target.set(dict::INDEX, copy)).is_some()
 }
 
 /// A table that is not a dict counts as empty: static data leaves out what is never read.

@@ -15,8 +15,8 @@ fn stored_hash(heap: &Heap, hash: Const) -> Run<i64> {
 }
 
 fn remove_entry(entries: &mut Vec<DictEntry>, index: usize) {
+    while entries.len() > index + 1 && entries.pop_if(|entry| entry.key == Const::Unbound).is_some() {}
     entries[index] = DictEntry { hash: 0, key: Const::Unbound, value: Const::Unbound };
-    while entries.pop_if(|entry| entry.key == Const::Unbound).is_some() {}
 }
 
 impl Machine<'_> {

@@ -1,0 +1,19 @@
+# What such a loop visits depends on when the table closes its gaps.
+def rename(table):
+    seen = []
+    try:
+        for key in table:
+            seen.append(key)
+            table[key + 1000] = table.pop(key)
+    except RuntimeError as error:
+        seen.append(str(error))
+    print(len(table), seen, sum(table))
+
+
+rename({1: 1, 2: 2})
+rename({1: 1, 2: 2, 3: 3})
+rename({1: 1, 2: 2, 3: 3, 4: 4, 5: 5, 6: 6, 7: 7})
+for size in range(1, 48):
+    grown = {number: number for number in range(size)}
+    rename(grown.copy())
+    rename(grown)
