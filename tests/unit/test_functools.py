@@ -116,3 +116,12 @@ def test_written_abstract_base_precedes_a_registered_one():
     describe.register(Registered, lambda value: "registered")
     describe.register(Written, lambda value: "written")
     assert describe(Both()) == "written"
+
+
+def test_dispatching_method_is_described_by_its_function():
+    class Printer:
+        @singledispatchmethod
+        def show(self, value: object) -> str: ...
+
+    assert Printer().show.__qualname__.endswith("Printer.show") and Printer.show.__module__ == __name__
+    assert Printer.show.__annotations__ == {"value": object, "return": str}

@@ -197,6 +197,12 @@ class _singledispatchmethod_get:
         self.__wrapped__ = unbound.func
         self.__name__ = getattr(unbound.func, "__name__", "?")
         self.__doc__ = unbound.func.__doc__
+        self.__qualname__ = getattr(unbound.func, "__qualname__", "?")
+        self.__module__ = getattr(unbound.func, "__module__", "functools")
+
+    @property
+    def __annotations__(self) -> Any:  # type: ignore[override]
+        return self.__wrapped__.__annotations__
 
     @property
     def __isabstractmethod__(self) -> Any:
