@@ -40,7 +40,15 @@ from .ints import int_hash
 from .iterators import is_iterable
 from .markers import Small, builtin, fresh, inline, keyed, outline
 from .operators import hash_of, same_or_equal
-from .primitives.containers import dict_add, dict_clear, dict_fill, dict_find, dict_find_text, dict_remove_at
+from .primitives.containers import (
+    dict_add,
+    dict_clear,
+    dict_fill,
+    dict_find,
+    dict_find_text,
+    dict_remove_at,
+    dict_remove_last,
+)
 from .primitives.text import str_equal, str_hash, str_join
 from .sequences import container_of_class, enter_repr, is_optimized, leave_repr
 from .strings import to_repr, to_str
@@ -191,7 +199,7 @@ class Dict:
         while dict_key_at(table, index) is UNBOUND:
             index = int_sub(index, 1)
         item = live_key_at(table, index), dict_value_at(table, index)
-        dict_remove_at(table, index)
+        dict_remove_last(table, index)
         return item
 
     @inline

@@ -336,16 +336,16 @@ pub extern "C" fn dict_remove_at(table: Dict, number: i64) {
         let wanted = index.tagged(hash, number as u32);
         store(index.probe(hash, |slot, contents| (contents == wanted).then_some(slot)), REMOVED);
     }
-    // Gaps at the end go, so that `popitem` passes each once. This one stays: a loop must see what is added next.
-    let mut used = table.used();
-    while load::<Value>(table.entry(used - 1) + dict::ENTRY_KEY) == Value::UNBOUND {
-        used -= 1;
-    }
-    table.set(dict::USED, used);
     store(memory::field(entry, dict::ENTRY_HASH), number + 1);
     store(memory::field(entry, dict::ENTRY_KEY), Value::UNBOUND);
     store(memory::field(entry, dict::ENTRY_VALUE), Value::UNBOUND);
     table.set(header::LENGTH, table.get(header::LENGTH) - 1);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn dict_remove_last(table: Dict, number: i64) {
+    dict_remove_at(table, number);
+    table.set(dict::USED, number as u32);
 }
 
 #[unsafe(no_mangle)]

@@ -17,3 +17,12 @@ for size in range(1, 48):
     grown = {number: number for number in range(size)}
     rename(grown.copy())
     rename(grown)
+for size in range(1, 12):
+    for churn in range(1, 7):
+        worn = {number: number for number in range(size)}
+        for _ in range(churn):
+            worn[500] = 0
+            del worn[500]
+            del worn[size - 1]
+            worn[size - 1] = 0
+        rename(worn)

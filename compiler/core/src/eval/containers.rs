@@ -14,8 +14,7 @@ fn stored_hash(heap: &Heap, hash: Const) -> Run<i64> {
     }
 }
 
-fn remove_entry(entries: &mut Vec<DictEntry>, index: usize) {
-    while entries.len() > index + 1 && entries.pop_if(|entry| entry.key == Const::Unbound).is_some() {}
+fn remove_entry(entries: &mut [DictEntry], index: usize) {
     entries[index] = DictEntry { hash: 0, key: Const::Unbound, value: Const::Unbound };
 }
 
@@ -160,6 +159,7 @@ impl Machine<'_> {
             ("dict_remove_at", &[dict, Int(index)]) if (index as usize) < heap.entries(dict).len() => {
                 remove_entry(self.dict_mut(dict)?, index as usize);
             }
+            ("dict_remove_last", &[dict, Int(index)]) => self.dict_mut(dict)?.truncate(index as usize),
             ("dict_clear", &[dict]) => self.dict_mut(dict)?.clear(),
             ("dict_fill", &[target, source]) => {
                 let mut entries = self.dict(source, Part::Whole)?.to_vec();

@@ -91,7 +91,12 @@ def dict_add[K, V](table: dict[K, V], key: K, hashed: int, value: V) -> None:
 
 @writes
 def dict_remove_at(table: dict[Any, Any], index: Small) -> None:
-    """Marks an entry as removed. Entries removed earlier from the end no longer count as used."""
+    """Marks an entry as removed."""
+
+
+@writes
+def dict_remove_last(table: dict[Any, Any], index: Small) -> None:
+    """Removes the last entry that is left. It and the gaps after it no longer count as used."""
 
 
 @writes
