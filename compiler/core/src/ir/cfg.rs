@@ -127,9 +127,22 @@ impl Dominators {
 
 /// Drops unreachable blocks and numbers the others in reverse postorder.
 pub fn compact(function: &mut Function) {
-    let cfg = Cfg::new(function);
+    compact_by(function, Cfg::new(function));
+}
+
+/// Like `compact`, for a caller that has the graph. It gives the graph with the new numbers.
+pub fn compact_by(function: &mut Function, cfg: Cfg) -> Cfg {
     if cfg.order.iter().copied().eq(function.blocks.keys()) {
-        return;
+        return cfg;
+    }
+    let mut graph = Cfg {
+        order: (0..cfg.order.len()).map(BlockId::new).collect(),
+        preds: SecondaryMap::with_capacity(cfg.order.len()),
+        position: SecondaryMap::with_default(UNREACHED),
+    };
+    for (&old, &new) in cfg.order.iter().zip(&graph.order) {
+        graph.preds[new] = cfg.preds[old].iter().map(|&pred| BlockId::new(cfg.position(pred))).collect();
+        graph.position[new] = new.index() as u32;
     }
     let mut blocks = PrimaryMap::with_capacity(cfg.order.len());
     for &block in &cfg.order {
@@ -140,6 +153,7 @@ pub fn compact(function: &mut Function) {
         blocks.push(block);
     }
     function.blocks = blocks;
+    graph
 }
 
 /// Moves a block's instructions from `index` on, and its end, to a new block.

@@ -8,7 +8,8 @@ use crate::ir::ssa::Aliases;
 use crate::ir::{Block, BlockId, Effects, Function, Inline, Inst, Module, Op, Term};
 
 /// Skips empty blocks, appends each block to a predecessor that only jumps to it, and drops needless handlers.
-pub fn join(function: &mut Function, effects: impl Fn(&Inst) -> Effects) -> bool {
+/// It gives whether that may let other passes do more, and the graph that is left.
+pub fn join(function: &mut Function, effects: impl Fn(&Inst) -> Effects) -> (bool, Cfg) {
     let raises = |inst: &Inst| effects(inst).has(Effects::RAISES);
     let mut changed = false;
     for id in function.blocks.keys() {
@@ -58,8 +59,8 @@ pub fn join(function: &mut Function, effects: impl Fn(&Inst) -> Effects) -> bool
         }
     }
     aliases.apply(function);
-    cfg::compact(function);
-    changed
+    let cfg = if changed { Cfg::new(function) } else { cfg };
+    (changed, cfg::compact_by(function, cfg))
 }
 
 /// A block is cold if it must end in an error, handles one, or is a branch to a slow path.

@@ -16,12 +16,13 @@ use crate::ir::{Attr, BlockId, Const, Effects, Function, Inst, Kinds, Loc, Modul
 const MAX_ROUNDS: usize = 12;
 
 pub fn run(function: &mut Function, module: &mut Module, context: &Context) {
-    cfg::compact(function);
+    let mut cfg = cfg::compact_by(function, Cfg::new(function));
     for _ in 0..MAX_ROUNDS {
         let mut changed = narrow::run(function);
-        changed |= number(function, module, context);
-        changed |= blocks::join(function, |inst| module.effects(inst));
-        changed |= dead::run(function, module);
+        changed |= number(function, &cfg, module, context);
+        let joined;
+        (joined, cfg) = blocks::join(function, |inst| module.effects(inst));
+        changed |= joined | dead::run(function, module);
         if !changed {
             break;
         }
@@ -80,8 +81,7 @@ fn only_value(ty: Type) -> Option<Const> {
         .map(|only| only.1)
 }
 
-fn number(function: &mut Function, module: &mut Module, context: &Context) -> bool {
-    let cfg = Cfg::new(function);
+fn number(function: &mut Function, cfg: &Cfg, module: &mut Module, context: &Context) -> bool {
     let dominators = cfg.dominators();
     let (mut state, from_char) = (Numbering::default(), module.heap.intern("str_from_char"));
     let mut changed = false;

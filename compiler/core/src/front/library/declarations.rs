@@ -9,7 +9,7 @@ use rustpython_parser::text_size::TextRange;
 
 use super::classes::Class;
 use super::markers::{self, Builtin};
-use super::outline::{Excerpt, Outline};
+use super::outline::{Excerpt, Outlined};
 use super::primitives;
 use crate::Diagnostic;
 use crate::front::syntax::{self, Def, File};
@@ -105,21 +105,11 @@ impl Core {
 
     fn load() -> Result<Self, Diagnostic> {
         let (mut core, mut variables) = (Self::default(), Vec::new());
-        for &(path, text) in pydm_wasm_runtime::core_files() {
-            if path != "pydmrtl/markers.py" {
-                let outline = Outline::of(text, path.starts_with(primitives::FOLDER));
-                let file = File::new(path, &outline.text);
-                variables.extend(outline.variables);
-                // The whole file gives the better message.
-                let body = file.parse().map_err(|fault| File::new(path, text).parse().err().unwrap_or(fault))?;
-                let starts = file.text.match_indices("def ").map(|found| found.0);
-                let starts = starts.filter(|&at| {
-                    file.text[..at].trim_end_matches(' ').chars().next_back().is_none_or(|last| last == '\n')
-                });
-                let excerpts = starts.zip(outline.functions).collect();
-                core.files.push(CoreFile { file, excerpts, aliases: FxHashMap::default() });
-                body.into_iter().try_for_each(|statement| core.declare(core.files.len() - 1, statement))?;
-            }
+        for outlined in Outlined::all()? {
+            let Outlined { file, excerpts, body, .. } = outlined;
+            variables.extend(outlined.variables);
+            core.files.push(CoreFile { file, excerpts, aliases: FxHashMap::default() });
+            body.into_iter().try_for_each(|statement| core.declare(core.files.len() - 1, statement))?;
         }
         let os_error = core.public.get("OSError").cloned().unwrap_or_default();
         let aliases = [("IOError", &*os_error), ("EnvironmentError", &os_error)];

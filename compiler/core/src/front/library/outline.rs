@@ -3,6 +3,14 @@
 //! This relies on the formatter's layout: a block ends at the first line that is indented no further than its start.
 
 use std::fmt::Write;
+use std::{panic, thread};
+
+use rustc_hash::FxHashMap;
+use rustpython_parser::ast::Stmt;
+
+use super::primitives;
+use crate::Diagnostic;
+use crate::front::syntax::File;
 
 /// A function's whole text, with the number of its first line.
 #[derive(Clone, Copy, Default)]
@@ -11,13 +19,53 @@ pub struct Excerpt {
     pub text: &'static str,
 }
 
+/// A core file's outline, parsed.
+pub struct Outlined {
+    pub file: File,
+    pub body: Vec<Stmt>,
+    /// By where the `def` stands in the outline.
+    pub excerpts: FxHashMap<usize, Excerpt>,
+    /// The names that any function declares `global`.
+    pub variables: Vec<&'static str>,
+}
+
+impl Outlined {
+    /// Every build waits for this, so a second thread takes half of the files, where there are threads.
+    pub fn all() -> Result<Vec<Self>, Diagnostic> {
+        let parse = |files: &[(&str, &'static str)]| -> Result<Vec<Self>, Diagnostic> {
+            let files = files.iter().filter(|file| file.0 != "pydmrtl/markers.py");
+            files.map(|&(path, text)| Self::of(path, text)).collect()
+        };
+        let files = pydm_wasm_runtime::core_files();
+        let (first, second) = files.split_at(files.len() / 2);
+        let helper = thread::Builder::new().spawn(move || parse(second));
+        let mut all = parse(first)?;
+        all.extend(match helper {
+            Ok(helper) => helper.join().unwrap_or_else(|payload| panic::resume_unwind(payload))?,
+            Err(_) => parse(second)?,
+        });
+        Ok(all)
+    }
+
+    fn of(path: &str, text: &'static str) -> Result<Self, Diagnostic> {
+        let outline = Outline::of(text, path.starts_with(primitives::FOLDER));
+        let file = File::new(path, &outline.text);
+        // The whole file gives the better message.
+        let body = file.parse().map_err(|fault| File::new(path, text).parse().err().unwrap_or(fault))?;
+        let starts = file.text.match_indices("def ").map(|found| found.0);
+        let starts = starts
+            .filter(|&at| file.text[..at].trim_end_matches(' ').chars().next_back().is_none_or(|last| last == '\n'));
+        let excerpts = starts.zip(outline.functions).collect();
+        Ok(Self { file, body, excerpts, variables: outline.variables })
+    }
+}
+
 #[derive(Default)]
 pub struct Outline {
     pub text: String,
     /// The functions and methods, in order. Each starts at its `def`.
-    pub functions: Vec<Excerpt>,
-    /// The names that any function declares `global`.
-    pub variables: Vec<&'static str>,
+    functions: Vec<Excerpt>,
+    variables: Vec<&'static str>,
 }
 
 fn indentation(line: &str) -> usize {
