@@ -65,6 +65,14 @@ pub fn scratch<T>(count: usize) -> Option<&'static mut [T]> {
     Some(memory::slice_mut(try_buffer(count as u32, size_of::<T>() as u32)?, count as u32))
 }
 
+/// Gives up working space that started with these items. If it is large, its pages are free at once.
+pub fn release_scratch<T>(items: &[T]) {
+    let page = (items.as_ptr() as u32 - header::SIZE) >> pages::SHIFT;
+    if pages::entry(page) == pages::LARGE {
+        pages::release_run(page);
+    }
+}
+
 /// Makes the next poll raise `MemoryError`, for a primitive that has no way to report failure.
 pub fn note_exhausted() {
     EXHAUSTED.set(true);

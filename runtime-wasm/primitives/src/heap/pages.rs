@@ -80,6 +80,13 @@ pub fn release(page: u32) {
     FREE_COUNT.set(FREE_COUNT.get() + 1);
 }
 
+/// Releases a large object between collections, so that the next one can take its place.
+pub fn release_run(first: u32) {
+    release(first);
+    (first + 1..END.get()).take_while(|&page| entry(page) == TAIL).for_each(release);
+    CURSORS.set([0; 32]);
+}
+
 /// The address of `count` pages, whose first gets this entry. Only an `urgent` request may take the last ones.
 pub fn take(count: u32, first_entry: u8, urgent: bool) -> Option<u32> {
     if !keep_free(FLOOR.get() + count) {

@@ -50,6 +50,13 @@ pub struct Plan {
     points: &'static mut [Complex],
 }
 
+impl Drop for Plan {
+    /// It takes twelve times the room of a product, or more.
+    fn drop(&mut self) {
+        heap::release_scratch(self.roots);
+    }
+}
+
 /// The points for factors of these lengths. A much longer one goes piece by piece.
 fn points_for(a: usize, b: usize) -> usize {
     (a + b + 2).min(a.min(b) * 4).next_power_of_two().min(MOST_POINTS)
