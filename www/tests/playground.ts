@@ -117,8 +117,10 @@ visiting("the margin has the notes that `explain` prints, and drops them when th
   await visit.see(".cm-line[data-notes*='index in bounds']", "xs[i]");
   await visit.see(".cm-line[data-notes*='index checked']", "xs[j]");
   await visit.see(".sign.proved[title*='xs: list[str]']");
+  const left = (await visit.editor.boundingBox())?.x;
   await visit.type("def broken(:");
   assert.equal(await visit.page.locator(".sign, [data-notes]").count(), 0);
+  assert.equal((await visit.editor.boundingBox())?.x, left, "the text must stay where it is");
 });
 
 visiting("passes show diffs and switch off; the graph and the sizes are drawn", async (visit) => {
