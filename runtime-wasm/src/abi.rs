@@ -165,7 +165,9 @@ pub mod set {
     pub const FILL: u32 = 16;
     /// Where `pop` goes on.
     pub const FINGER: u32 = 20;
-    pub const SIZE: u32 = 24;
+    /// A frozenset's hash, or 0 until that is asked for.
+    pub const HASH: u32 = 24;
+    pub const SIZE: u32 = 32;
 
     pub const SLOT_HASH: u32 = 0;
     /// Unbound in a slot with no key, whose hash is 0 if it never had one.

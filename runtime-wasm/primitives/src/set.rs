@@ -1,6 +1,6 @@
 //! Sets and frozensets. Keys land in the slots that CPython gives them, since programs print sets.
 
-use crate::abi::set::{FILL, FINGER, MASK, SIZE, SLOT_HASH, SLOT_KEY, SLOT_SIZE, TABLE};
+use crate::abi::set::{FILL, FINGER, HASH, MASK, SIZE, SLOT_HASH, SLOT_KEY, SLOT_SIZE, TABLE};
 use crate::abi::{code, header, kind};
 use crate::hash::{NO_HASH, plain_hash};
 use crate::identity::verdict;
@@ -141,6 +141,7 @@ impl Set {
     fn new(code: u32) -> Self {
         let members = Self(Value::coded(code, heap::alloc_inline(kind::SET, 0, 0, (SIZE - header::SIZE) as usize)));
         members.set(FINGER, 0);
+        store(memory::field(members.0.address(), HASH), 0_u64);
         members.adopt(Table::smallest(), 0);
         members
     }
@@ -334,6 +335,15 @@ pub extern "C" fn set_any_plain(source: Set, tested: Set, wanted: bool) -> i64 {
 /// CPython's hash of a frozenset.
 #[unsafe(no_mangle)]
 pub extern "C" fn set_hash(members: Set) -> Value {
+    let cache = memory::field(members.0.address(), HASH);
+    if load::<u64>(cache) == 0 || !members.0.has_code(code::FROZENSET) {
+        store(cache, compute_hash(members) as u64);
+    }
+    Value::from_i64(load::<u64>(cache) as i64)
+}
+
+#[inline(always)]
+fn compute_hash(members: Set) -> i64 {
     let table = members.table();
     let mut mixed = u64::from(members.len() + 1) * 1_927_868_237;
     for slot in (0..table.mask + 1).map(|index| table.slot(index)) {
@@ -341,7 +351,7 @@ pub extern "C" fn set_hash(members: Set) -> Value {
         mixed ^= core::hint::select_unpredictable(slot.has_key(), shuffled, 0);
     }
     let hash = (mixed ^ mixed >> 11 ^ mixed >> 25).wrapping_mul(69_069).wrapping_add(907_133_923) as i64;
-    Value::from_i64(if hash == NO_HASH { 590_923_713 } else { hash })
+    if hash == NO_HASH { 590_923_713 } else { hash }
 }
 
 #[inline(never)]

@@ -225,8 +225,9 @@ fn trace(mut object: u32) {
             let value: Value = load(slot);
             slot += step;
             step ^= toggle;
-            let child = value.address();
-            if !(value.may_be_object() && child >= heap_start && mark(child)) {
+            // Ints, `None` and empty slots come in no order that a branch could learn.
+            let child = core::hint::select_unpredictable(value.is_coded(), value.address(), 0);
+            if !(child >= heap_start && value.may_be_object() && mark(child)) {
                 continue;
             }
             if top < bottom + STACK_OBJECTS as u32 * 8 {
