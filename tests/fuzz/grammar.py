@@ -160,6 +160,8 @@ EXPRESSIONS = {
         "?table.pop($int & 7, $int)",
         "len($table)",
         "len($set)",
+        "hash(frozenset(?set))",
+        "len({frozenset(?set#s), frozenset(#s | $set)})",
         "$pair[0]",
         "hash(($int & $mask, $few))",
         "$obj.n",

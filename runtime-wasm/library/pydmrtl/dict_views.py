@@ -38,7 +38,6 @@ from .sequences import (
     COMPARE_NE,
     compare_by,
     enter_repr,
-    is_optimized,
     join_reprs,
     leave_repr,
 )
@@ -50,6 +49,7 @@ from .tuples import as_tuple, to_tuple
 
 @builtin("dict_iterator", public=False)
 class DictIterator(BuiltinIterator):
+    # The compiler's evaluator reads the first two fields.
     _walked: dict[Any, Any]
     _cursor: Small
     _expected_size: Small
@@ -71,7 +71,7 @@ class DictIterator(BuiltinIterator):
                 self._cursor = int_add(index, stride)
                 return index
             # A dict that serves as a queue starts with many removed entries.
-            index = dict_skip_removed(table, index) if is_optimized() and int_eq(stride, 1) else int_add(index, stride)
+            index = dict_skip_removed(table, index) if int_eq(stride, 1) else int_add(index, stride)
         self._cursor = BEYOND_ANY_LENGTH
         return -1
 
@@ -146,9 +146,9 @@ class DictReverseItemIterator(DictIterator):
 
 
 @inline
-def walk_dict(cls: Any, table: dict[Any, Any], start: Small = 0) -> Any:
+def walk_dict(cls: Any, table: dict[Any, Any]) -> Any:
     size = dict_len(table)
-    return object_new(cls, table, start, size, size)
+    return object_new(cls, table, 0, size, size)
 
 
 @inline

@@ -11,15 +11,10 @@ from .intrinsics import (
     has_type,
     in_bounds,
     int_add,
-    int_and,
     int_eq,
     int_le,
     int_lt,
-    int_mul,
-    int_shl,
-    int_shr,
     int_sub,
-    int_xor,
     is_instance,
     object_new,
     type_lookup,
@@ -38,7 +33,6 @@ from .primitives.containers import (
     set_find,
     set_find_plain,
     set_hash,
-    set_hash_at,
     set_key_at,
     set_len,
     set_new,
@@ -57,7 +51,6 @@ from .sequences import (
     COMPARE_NE,
     container_of_class,
     enter_repr,
-    fits_ssize,
     is_optimized,
     join_reprs,
     leave_repr,
@@ -68,7 +61,6 @@ from .set_algebra import (
     intersect_sets,
     intersect_with_all,
     merge_set,
-    next_used_slot,
     restrict_set,
     restrict_to_all,
     set_covers,
@@ -354,7 +346,7 @@ class FrozenSet:
         return set_covers(as_frozenset(self), other)
 
     def __hash__(self) -> int:
-        return hash_members(as_frozenset(self))
+        return set_hash(as_frozenset(self))
 
     def copy(self) -> Any:
         return self if has_type(self, frozenset) else copy_set(as_frozenset(self))
@@ -438,7 +430,7 @@ def hash_set_key(key: Any) -> int:
 def hash_sought_key(key: Any) -> int:
     """A set cannot be a member, but it can be looked for: it finds the equal frozenset."""
     if is_instance(key, set) and type_lookup(type_of(key), "__hash__") is None:
-        return hash_members(as_set(key))
+        return set_hash(as_set(key))
     return hash_set_key(key)
 
 
@@ -563,22 +555,3 @@ def describe_set(owner: Any, members: Any) -> str:
     finally:
         leave_repr()
     return display if has_type(owner, set) else f"{name}({display})"
-
-
-def hash_members(members: Any) -> int:
-    """CPython's hash of a frozenset."""
-    if is_optimized():
-        return set_hash(members)
-    mask = 0xFFFF_FFFF_FFFF_FFFF
-    mixed = int_mul(int_add(set_len(members), 1), 1927868237)
-    slot = next_used_slot(members, 0)
-    while int_le(0, slot):
-        hashed = set_hash_at(members, slot)
-        mixed = int_xor(mixed, int_mul(int_xor(int_xor(hashed, 89869747), int_shl(hashed, 16)), 3644798167))
-        slot = next_used_slot(members, int_add(slot, 1))
-    mixed = int_and(mixed, mask)
-    mixed = int_xor(mixed, int_xor(int_shr(mixed, 11), int_shr(mixed, 25)))
-    mixed = int_and(int_add(int_mul(mixed, 69069), 907133923), mask)
-    if int_eq(mixed, mask):
-        return 590923713
-    return mixed if fits_ssize(mixed) else int_sub(int_sub(mixed, mask), 1)

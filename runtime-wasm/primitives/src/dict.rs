@@ -245,13 +245,38 @@ impl Dict {
             }
             index.insert(hash, number);
         }
+        self.write(number, hash, key, value);
+        self.set(dict::USED, number + 1);
+        self.set(header::LENGTH, self.get(header::LENGTH) + 1);
+        Some(())
+    }
+
+    /// How many of the first entries `open_front` left empty, and are still so. Each holds a count as its value.
+    fn front_room(self) -> u32 {
+        let [key, value] =
+            [dict::ENTRY_KEY, dict::ENTRY_VALUE].map(|field| load::<Value>(memory::field(self.entry(0), field)));
+        value.as_small().filter(|_| key == Value::UNBOUND).unwrap_or(0) as u32
+    }
+
+    /// Closes the gaps, and puts more empty entries before the others than there are of those.
+    fn open_front(self) -> Option<()> {
+        let length = self.get(header::LENGTH);
+        let room = length + 2;
+        self.refill(self, capacity_for(room + 2 * length), false)?;
+        memory::copy(self.entry(room), self.entry(0), length * dict::ENTRY_SIZE);
+        for number in 0..room {
+            self.write(number, u64::from(number) + 1, Value::UNBOUND, Value::small(room.into()));
+        }
+        self.set(dict::USED, room + length);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn write(self, number: u32, hash: u64, key: Value, value: Value) {
         let entry = self.entry(number);
         store(memory::field(entry, dict::ENTRY_HASH), hash);
         store(memory::field(entry, dict::ENTRY_KEY), key);
         store(memory::field(entry, dict::ENTRY_VALUE), value);
-        self.set(dict::USED, number + 1);
-        self.set(header::LENGTH, self.get(header::LENGTH) + 1);
-        Some(())
     }
 
     /// The entry of a `str` key. Keys of other classes never match.
@@ -317,7 +342,11 @@ pub extern "C" fn dict_skip_removed(table: Dict, start: i64) -> i64 {
     {
         number = load(memory::field(table.entry(number), dict::ENTRY_HASH));
     }
-    store(memory::field(table.entry(start as u32), dict::ENTRY_HASH), number);
+    // Room at the front may be filled again, and then only the first entry's shortcut is taken back.
+    let entry = table.entry(start as u32);
+    if start == 0 || load::<Value>(memory::field(entry, dict::ENTRY_VALUE)) == Value::UNBOUND {
+        store(memory::field(entry, dict::ENTRY_HASH), number);
+    }
     number.into()
 }
 
@@ -346,6 +375,32 @@ pub extern "C" fn dict_remove_at(table: Dict, number: i64) {
 pub extern "C" fn dict_remove_last(table: Dict, number: i64) {
     dict_remove_at(table, number);
     table.set(dict::USED, number as u32);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn dict_move_to_front(table: Dict, number: i64) -> bool {
+    let mut number = number as u32;
+    if table.front_room() < 2 {
+        let key_at = |number| load::<Value>(memory::field(table.entry(number), dict::ENTRY_KEY));
+        let earlier = (0..number).filter(|&number| key_at(number) != Value::UNBOUND).count() as u32;
+        if table.open_front().is_none() {
+            return false;
+        }
+        number = table.front_room() + earlier;
+    }
+    let [hash, key, value] = [dict::ENTRY_HASH, dict::ENTRY_KEY, dict::ENTRY_VALUE]
+        .map(|field| load::<u64>(memory::field(table.entry(number), field)));
+    dict_remove_at(table, number.into());
+    let (first, index) = (table.front_room() - 1, Index(table.get(dict::INDEX)));
+    table.write(first, hash, Value(key), Value(value));
+    table.write(0, first.into(), Value::UNBOUND, Value::small(first.into()));
+    table.set(header::LENGTH, table.get(header::LENGTH) + 1);
+    if index.0 == 0 || load::<u32>(memory::field(index.0, Index::ROOM)) == 0 {
+        table.set(dict::INDEX, 0);
+    } else {
+        index.insert(hash, first);
+    }
+    true
 }
 
 #[unsafe(no_mangle)]

@@ -1,7 +1,9 @@
 //! Evaluates the ops and primitives on tuples, lists and dicts.
 
+use cranelift_entity::EntitySet;
+
 use super::{Machine, Part, Run, fold, text, unfoldable};
-use crate::ir::{Const, DictEntry, Heap, Object, Op, Storage};
+use crate::ir::{Const, DictEntry, Heap, ObjId, Object, Op, Storage};
 
 /// The hash as a dict entry keeps it.
 fn stored_hash(heap: &Heap, hash: Const) -> Run<i64> {
@@ -19,6 +21,26 @@ fn remove_entry(entries: &mut [DictEntry], index: usize) {
 }
 
 impl Machine<'_> {
+    /// Whether closing the gaps in dicts would move entries under an iterator. `kept` are this run's live objects.
+    pub(super) fn strands_iterator(&self, kept: &EntitySet<ObjId>) -> bool {
+        let heap = &self.module.heap;
+        let is_gap = |entry: &DictEntry| entry.key == Const::Unbound;
+        let mut touched = kept.iter().chain(self.changes.keys().copied());
+        let has_gaps = touched.any(|object| heap.entries(Const::Obj(object)).iter().any(is_gap));
+        let Some(&iterator) = heap.labels.get("class.dict_iterator").filter(|_| has_gaps) else { return false };
+        let mut live = heap.objects.iter().filter(|&(id, _)| kept.contains(id) || !self.created.contains(id));
+        live.any(|(_, object)| match object {
+            Object::Instance { class, words } if heap.is_subtype(*class, iterator) => match words[..] {
+                // The cursor of a finished one is far beyond the end.
+                [dict, Const::Int(cursor @ 0..=0xffff_ffff), ..] => {
+                    heap.entries(dict).iter().take((cursor as usize).saturating_add(1)).any(is_gap)
+                }
+                _ => false,
+            },
+            _ => false,
+        })
+    }
+
     fn list(&mut self, list: Const) -> Run<&[Const]> {
         if let Object::List(items, _) = self.read(list, Part::Whole)? { Ok(items) } else { unfoldable("a list") }
     }
@@ -160,6 +182,16 @@ impl Machine<'_> {
                 remove_entry(self.dict_mut(dict)?, index as usize);
             }
             ("dict_remove_last", &[dict, Int(index)]) => self.dict_mut(dict)?.truncate(index as usize),
+            ("dict_move_to_front", &[dict, Int(index)]) if (index as usize) < heap.entries(dict).len() => {
+                self.spend(index as usize / 8)?;
+                let entries = self.dict_mut(dict)?;
+                entries[..=index as usize].rotate_right(1);
+                entries.retain(|entry| entry.key != Const::Unbound);
+            }
+            ("dict_skip_removed", &[dict, Int(start @ 0..)]) => {
+                let entries = self.dict(dict, Part::Whole)?.iter().skip(start as usize);
+                return Ok(Some(Int(start + entries.take_while(|entry| entry.key == Const::Unbound).count() as i64)));
+            }
             ("dict_clear", &[dict]) => self.dict_mut(dict)?.clear(),
             ("dict_fill", &[target, source]) => {
                 let mut entries = self.dict(source, Part::Whole)?.to_vec();

@@ -123,7 +123,7 @@ impl Evaluator {
         let Machine { module, changes, created, .. } = machine;
         match outcome {
             Ok(()) => {
-                // Static data has no removed entries, so an iterator that a later run keeps must count none.
+                // Static data has no removed entries.
                 for object in created.iter().chain(changes.keys().copied()) {
                     if let Object::Dict(entries) = &mut module.heap.objects[object] {
                         entries.retain(|entry| entry.key != Const::Unbound);
@@ -165,6 +165,9 @@ impl Machine<'_> {
                 }
                 pending.extend(value.as_obj().filter(|&inner| self.created.contains(inner) && seen.insert(inner)));
             }
+        }
+        if self.strands_iterator(&seen) {
+            return unfoldable("keeping an iterator of a dict that has lost keys");
         }
         if words > max_words { unfoldable("keeping much data") } else { Ok(()) }
     }

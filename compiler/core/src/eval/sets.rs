@@ -76,6 +76,15 @@ fn find(heap: &Heap, table: &[Slot], [hash, key]: Slot, mut skip: i64) -> i64 {
     -1
 }
 
+/// CPython's hash of a frozenset.
+fn hash(heap: &Heap, table: &[Slot]) -> i64 {
+    let shuffle = |hash: u64| (hash ^ 89_869_747 ^ hash << 16).wrapping_mul(3_644_798_167);
+    let hashes = keys(table).map(|slot| shuffle(fold::low_bits(heap, slot[0]).unwrap_or(0)));
+    let mixed = hashes.fold((keys(table).count() as u64 + 1) * 1_927_868_237, |mixed, hash| mixed ^ hash);
+    let hash = (mixed ^ mixed >> 11 ^ mixed >> 25).wrapping_mul(69_069).wrapping_add(907_133_923) as i64;
+    if hash == -1 { 590_923_713 } else { hash }
+}
+
 impl Machine<'_> {
     fn table(&mut self, set: Const) -> Run<Vec<Slot>> {
         let table = match self.read(set, Part::Whole)? {
@@ -109,6 +118,10 @@ impl Machine<'_> {
         Ok(Some(match (name, args) {
             ("set_len", []) => Int(keys(&table).count() as i64),
             ("set_capacity", []) => Int(table.len() as i64),
+            ("set_hash", []) => {
+                let hash = hash(heap, &table);
+                self.module.heap.int(hash.into())
+            }
             ("set_hash_at", &[Int(index)]) => return Ok(table.get(index as usize).map(|slot| slot[0])),
             ("set_key_at", &[Int(index)]) => return Ok(table.get(index as usize).map(|slot| slot[1])),
             ("set_find", &[key, hash, Int(skip)]) => Int(find(heap, &table, [hash, key], skip)),

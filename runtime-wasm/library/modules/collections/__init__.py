@@ -18,7 +18,7 @@ from pydmrtl.intrinsics import (
     type_of,
 )
 from pydmrtl.markers import keyed
-from pydmrtl.primitives.containers import dict_remove_at
+from pydmrtl.primitives.containers import dict_move_to_front, dict_remove_at, dict_skip_removed
 from pydmrtl.sequences import COMPARE_EQ, COMPARE_GE, COMPARE_LE, compare_by, enter_repr, join_reprs, leave_repr
 
 from ._deque import deque
@@ -125,21 +125,13 @@ class defaultdict(dict):
 class OrderedDict(dict):
     """The order is the dict's own: moving a key removes and adds it."""
 
-    __slots__ = ("_first_entry", "__dict__")
-
-    # All entries before this one are removed, so emptying the dict from the front takes linear time.
-    _first_entry: int
-
-    def __new__(cls, /, *args: Any, **kwargs: Any) -> Any:
-        self = dict.__new__(cls)
-        self._first_entry = 0
-        return self
+    __slots__ = ("__dict__",)
 
     def __init__(self, other: Any = (), /, **kwargs: Any) -> None:
         _store_all(self, other, kwargs)
 
     def __setitem__(self, key: Any, value: Any, /) -> None:
-        _store_in_order(self, key, value)
+        as_dict(self)[key] = value
 
     def __eq__(self, other: Any, /) -> Any:
         equal = dict.__eq__(self, other)
@@ -170,7 +162,7 @@ class OrderedDict(dict):
         return self
 
     def __iter__(self) -> Any:
-        return walk_dict(DictKeyIterator, as_dict(self), _first_entry(self))
+        return walk_dict(DictKeyIterator, as_dict(self))
 
     def __repr__(self) -> str:
         if not self:
@@ -212,7 +204,7 @@ class OrderedDict(dict):
             raise KeyError("dictionary is empty")
         if last:
             return table.popitem()
-        index = _first_entry(self)
+        index = _first_entry(table)
         item = live_key_at(table, index), dict_value_at(table, index)
         dict_remove_at(table, index)
         return item
@@ -222,19 +214,15 @@ class OrderedDict(dict):
         index = find_key(table, key)
         if index < 0:
             raise KeyError(key)
-        if index == (dict_used(table) - 1 if last else _first_entry(self)):
+        if index == (dict_used(table) - 1 if last else _first_entry(table)):
             return
-        stored = live_key_at(table, index)
-        value = dict_value_at(table, index)
-        dict_remove_at(table, index)
         if last:
-            _store_in_order(self, stored, value)
-            return
-        others = table.copy()
-        table.clear()
-        self._first_entry = 0
-        table[stored] = value
-        table.update(others)
+            stored = live_key_at(table, index)
+            value = dict_value_at(table, index)
+            dict_remove_at(table, index)
+            table[stored] = value
+        else:
+            dict_move_to_front(table, index)
 
     def copy(self) -> Any:
         result = type(self)()
@@ -242,23 +230,9 @@ class OrderedDict(dict):
         return result
 
 
-def _first_entry(mapping: OrderedDict) -> int:
-    table = as_dict(mapping)
-    index = mapping._first_entry
-    while index < dict_used(table) and dict_key_at(table, index) is UNBOUND:
-        index += 1
-    mapping._first_entry = index
-    return index
-
-
-def _store_in_order(mapping: OrderedDict, key: Any, value: Any) -> None:
-    table = as_dict(mapping)
-    size = len(table)
-    used = dict_used(table)
-    table[key] = value
-    renumbered = dict_used(table) - used != len(table) - size
-    if renumbered or size == 0:
-        mapping._first_entry = 0
+def _first_entry(table: dict[Any, Any]) -> int:
+    """Of a dict that is not empty."""
+    return dict_skip_removed(table, 0) if dict_key_at(table, 0) is UNBOUND else 0
 
 
 class Counter(dict):

@@ -100,6 +100,12 @@ def dict_remove_last(table: dict[Any, Any], index: Small) -> None:
 
 
 @writes
+@fallible
+def dict_move_to_front(table: dict[Any, Any], index: Small) -> None:
+    """Makes an entry the first, in constant time on average. Any entry may get another index."""
+
+
+@writes
 def dict_clear(table: dict[Any, Any]) -> None: ...
 
 
@@ -189,7 +195,8 @@ def set_any_plain(source: set[Any], tested: set[Any], wanted: bool) -> Small:
 
 @reads
 @allocates
-def set_hash(members: set[Any]) -> int: ...
+def set_hash(members: set[Any]) -> int:
+    """CPython's hash of a frozenset, which remembers it."""
 
 
 @writes
