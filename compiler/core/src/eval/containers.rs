@@ -143,7 +143,10 @@ impl Machine<'_> {
         match (name, args) {
             ("type_changed" | "trace_set" | crate::link::KEEP, _) => {}
             ("take_failure", _) => return Ok(Some(Int(0))),
-            ("trace_take", _) => return Ok(Some(Const::Bytes(self.module.heap.intern("")))),
+            ("trace_take", _) => {
+                self.unknown_trace = Some(Const::Bytes(self.module.heap.intern("\0unknown trace")));
+                return Ok(self.unknown_trace);
+            }
             ("list_extend", &[target, source, Int(start), Int(stop)]) => {
                 let items = self.list(source)?.get(start as usize..stop as usize).map(<[_]>::to_vec);
                 return self.extend(target, items);

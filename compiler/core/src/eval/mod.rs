@@ -101,6 +101,8 @@ struct Machine<'a> {
     changes: Changes,
     /// A generator's frame is `None` while it runs and after it ends.
     generators: FxHashMap<ObjId, Option<Frame>>,
+    /// What caught exceptions have for a traceback. Only the run time can make one, so it is neither read nor kept.
+    unknown_trace: Option<Const>,
 }
 
 impl Evaluator {
@@ -117,8 +119,9 @@ impl Evaluator {
         fuel: &mut u64,
         max_words: usize,
     ) -> Run<Changes> {
-        let (created, changes, generators) = Default::default();
-        let mut machine = Machine { shared: self, module, environment, fuel, depth: 0, created, changes, generators };
+        let (created, changes, generators, unknown_trace) = Default::default();
+        let mut machine =
+            Machine { shared: self, module, environment, fuel, depth: 0, created, changes, generators, unknown_trace };
         let outcome = machine.call(func, args).and_then(|_| machine.check_result(max_words));
         let Machine { module, changes, created, .. } = machine;
         match outcome {
@@ -158,6 +161,9 @@ impl Machine<'_> {
             let is_data =
                 !matches!(heap.objects[object], Object::Instance { class, .. } if class == self.shared.known.function);
             for value in heap.objects[object].contents() {
+                if Some(value) == self.unknown_trace {
+                    return unfoldable("keeping a traceback");
+                }
                 words += usize::from(is_data && self.created.contains(object));
                 // A literal is in the module either way, so only what is longer than most counts.
                 if let Const::Str(text) | Const::Bytes(text) = value {
@@ -261,7 +267,9 @@ impl Machine<'_> {
     }
 
     fn step(&mut self, inst: &Inst, args: &[Const]) -> Run<Const> {
+        let has_trace = self.unknown_trace.is_some_and(|trace| args.contains(&trace));
         let outcome = match (inst.op, inst.func()) {
+            (Op::TextLen | Op::TextAt, _) if has_trace => return unfoldable("reading a traceback"),
             (Op::Poll | Op::ObserveOrder, _) => Some(Const::None),
             (Op::OrderObserved, _) => Some(Const::Bool(true)),
             (Op::IsConstant, _) => Some(Const::Bool(false)),
@@ -271,6 +279,9 @@ impl Machine<'_> {
                 let heap = &self.module.heap;
                 let Some(text) = inst.name() else { return unfoldable("a primitive") };
                 let name = self.shared.primitive_names.entry(text).or_insert_with(|| heap.string(text).into()).clone();
+                if has_trace && &*name != "trace_set" {
+                    return unfoldable("reading a traceback");
+                }
                 let result = match self.primitive(&name, args)? {
                     None => self.interpret_primitive(text, args)?,
                     done => done,
