@@ -5,7 +5,7 @@
 //! `field.bind`s of those, so that each becomes visible when it should. What it read is an assumption,
 //! which inference then checks: no store of an earlier statement may hit it.
 //!
-//! Gives up: on I/O, an exception, a primitive that cannot be folded, or little fuel.
+//! Gives up: on I/O, an exception or its traceback, a primitive that cannot be folded, or little fuel.
 
 use cranelift_entity::{EntityRef, EntitySet};
 use indexmap::{IndexMap, IndexSet};
