@@ -19,6 +19,8 @@ MAX_BYTES = 150_000
 MAX_SECONDS = 2
 MAX_ADDRESS_SPACE = 512 << 20
 UNFIT = 1
+# An error message can show these listed differences: an address, and a class that we lack.
+LISTED = (" at 0x", "longrange_iterator")
 
 
 def expect(source: str, programs: int = 1) -> str | None:
@@ -30,7 +32,7 @@ def expect(source: str, programs: int = 1) -> str | None:
     os.close(writer)
     with open(reader, encoding="utf-8") as pipe:
         output = pipe.read()
-    return output if os.waitpid(child, 0)[1] == 0 and " at 0x" not in output else None
+    return output if os.waitpid(child, 0)[1] == 0 and not any(text in output for text in LISTED) else None
 
 
 def has_nan_key(variables: Mapping[str, Any]) -> bool:
