@@ -38,6 +38,7 @@ EDGE_BITS = [7, 8, 16, 30, 31, 31, 32, 32, 53, 53, 56, 60, 61, 61, 62, 62, 62, 6
 WORDS = {
     "op": ["+", "+", "+", "-", "-", "*", "*", "&", "|", "^"],
     "fop": ["+", "-", "*"],
+    "sign": ["+", "-"],
     "div": ["//", "%"],
     "cmp": ["<", "<=", ">", ">=", "==", "!="],
     "few": ["0", "1", "2", "3", "3", "4", "5", "7"],
@@ -418,6 +419,9 @@ COMPOUND = [
     "for ?int in $iter:\n $loop\nelse:\n $block",
     "for ^int#i in range($few):\n ?int#a = #a $op $$int\n !int $op= #a $op $$int\n ?int#b = #b * $step + #a",
     "^int#i = $edge#e - 3\nwhile #i < #e + 2:\n #i += 1\n $loop",
+    # What only grows by a constant is a counter, unless the steps are long.
+    "^int#a = $few\nfor _ in range(5):\n #a $sign= $edge\n ?int += #a",
+    "^int#a = 0\nfor _ in range(70):\n #a $sign= 1 << 56\n$block\n?int ^= #a",
     "^int#i = $int % 7\nwhile #i:\n #i -= 1\n $loop",
     "^int#i = 1\nwhile #i < $edge:\n #i = #i * 4099 + 1\n $loop",
     "^int#i = abs($int)\nwhile #i > 0:\n #i >>= 17\n $loop",
