@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pydmrtl.classes import is_builtin_class
 from pydmrtl.errors import runtime_error, type_error
 from pydmrtl.intrinsics import UNBOUND, is_instance, is_subtype, type_lookup, type_of
 
@@ -109,6 +110,9 @@ class ABCMeta(type):
             if isinstance(ancestor, ABCMeta):
                 ancestor._abc_registry += (subclass,)
         _registrations += 1
+        if type_lookup(cls, "__match_sequence__") is not UNBOUND and not is_builtin_class(subclass):
+            subclass.__match_sequence__ = cls.__match_sequence__  # type: ignore[attr-defined]
+            subclass.__match_mapping__ = cls.__match_mapping__  # type: ignore[attr-defined]
         return subclass
 
     def __instancecheck__(cls, instance: Any) -> bool:

@@ -381,6 +381,8 @@ def differing_items(left: dict[Any, Any], right: dict[Any, Any]) -> set[Any]:
 class MappingProxy:
     _mapping: Any
 
+    __match_mapping__ = True
+
     def __new__(cls, mapping: Any) -> Any:
         if not has_special(mapping, "__getitem__") or is_instance(mapping, list) or is_instance(mapping, tuple):
             type_error(f"mappingproxy() argument must be a mapping, not {type_name(mapping)}")

@@ -13,6 +13,8 @@ from .strings import as_str
 class ModuleDict:
     _viewed_module: Any
 
+    __match_mapping__ = True
+
     @keyed("name")
     def __getitem__(self, name: Any, /) -> Any:
         value = viewed_variable(self, name)

@@ -57,6 +57,8 @@ def listed_names() -> list[str]:
 
 @builtin("module_table", public=False, final=True)
 class ModuleTable:
+    __match_mapping__ = True
+
     @keyed("name")
     def __getitem__(self, name: Any, /) -> Any:
         module = listed_module(name)

@@ -3,7 +3,8 @@
 from typing import Any
 
 from .attributes import get_attr_or_unbound
-from .errors import type_error, type_name
+from .dicts import dict_lookup
+from .errors import type_error, type_name, value_error
 from .intrinsics import UNBOUND, has_type, is_instance, is_subtype, type_lookup, type_of
 from .markers import Small, inline, keyed, split
 
@@ -13,7 +14,7 @@ from .markers import Small, inline, keyed, split
 def match_sequence(subject: Any) -> bool:
     if is_instance(subject, list) or is_instance(subject, tuple) or has_type(subject, range):
         return True
-    return type_lookup(type_of(subject), "__match_sequence__") is True
+    return not is_instance(subject, dict) and type_lookup(type_of(subject), "__match_sequence__") is True
 
 
 @inline
@@ -22,9 +23,23 @@ def match_mapping(subject: Any) -> bool:
     return is_instance(subject, dict) or type_lookup(type_of(subject), "__match_mapping__") is True
 
 
+class Absent:
+    """The default that a pattern gives to `get`."""
+
+
 @split("mapping")
 def match_key(mapping: Any, key: Any) -> Any:
-    return mapping[key] if key in mapping else UNBOUND
+    if has_type(mapping, dict):
+        return dict_lookup(mapping, key)
+    value = mapping.get(key, Absent)
+    return UNBOUND if value is Absent else value
+
+
+def match_distinct(keys: tuple[Any, ...], index: Small) -> None:
+    """Checks a key against the earlier ones, in a pattern whose keys are not all literals."""
+    for earlier in range(index):
+        if keys[earlier] == keys[index]:
+            value_error(f"mapping pattern checks duplicate key ({keys[index]!r})")
 
 
 def match_rest(mapping: Any, keys: tuple[Any, ...]) -> dict[Any, Any]:
@@ -66,6 +81,15 @@ def match_positional(subject: Any, cls: Any, index: Small, count: Small) -> Any:
     if not has_type(name, str):
         type_error(f"__match_args__ elements must be strings (got {type_name(name)})")
     return get_attr_or_unbound(subject, name)
+
+
+@inline
+@keyed("name", "index")
+def match_unclaimed(cls: Any, name: str, index: Small) -> None:
+    """Checks that a class pattern's positional part does not stand for an attribute that it also names."""
+    names = type_lookup(cls, "__match_args__")
+    if names is not UNBOUND and names[index] == name:
+        type_error(f"{cls._class_name}() got multiple sub-patterns for attribute '{name}'")
 
 
 @inline

@@ -125,7 +125,7 @@ class defaultdict(dict):
 class OrderedDict(dict):
     """The order is the dict's own: moving a key removes and adds it."""
 
-    __slots__ = ("__dict__",)
+    __slots__ = ("__dict__", "__weakref__")
 
     def __init__(self, other: Any = (), /, **kwargs: Any) -> None:
         _store_all(self, other, kwargs)
@@ -395,6 +395,8 @@ def _drop_spent(counter: Counter) -> Counter:
 
 class ChainMap:
     __hash__ = None  # type: ignore[assignment]
+    __match_mapping__ = True
+    __reversed__ = None
 
     def __init__(self, *maps: Any) -> None:
         self.maps = list(maps) or [{}]

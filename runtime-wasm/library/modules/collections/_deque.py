@@ -5,6 +5,7 @@ Free places hold copies of some item and not `None`, so that the ring has the it
 
 from typing import Any
 
+from pydmrtl.copying import default_state
 from pydmrtl.errors import index_error, type_name
 from pydmrtl.generics import generic_alias
 from pydmrtl.intrinsics import UNBOUND
@@ -36,7 +37,7 @@ from pydmrtl.slices import fit_slice_bound
 
 class deque:
     __module__ = "collections"
-    __slots__ = ("_ring", "_ring_head", "_ring_size", "_ring_limit", "_ring_changes")
+    __slots__ = ("_ring", "_ring_head", "_ring_size", "_ring_limit", "_ring_changes", "__weakref__")
 
     _ring: list[Any]
     _ring_head: int
@@ -45,6 +46,7 @@ class deque:
     _ring_changes: int
 
     __hash__ = None  # type: ignore[assignment]
+    __match_sequence__ = True
 
     def __new__(cls, /, *args: Any, **kwargs: Any) -> Any:
         self = object.__new__(cls)
@@ -151,7 +153,12 @@ class deque:
 
     def __reduce__(self) -> Any:
         arguments = () if self._ring_limit < 0 else ((), self._ring_limit)
-        return type(self), arguments, getattr(self, "__dict__", None) or None, iter(self)
+        return type(self), arguments, self.__getstate__(), iter(self)
+
+    def __getstate__(self) -> Any:
+        table, slots = default_state(self)
+        added = {name: value for name, value in slots.items() if name not in deque.__slots__}
+        return (table, added) if added else table
 
     def append(self, item: Any, /) -> None:
         _append(self, item)

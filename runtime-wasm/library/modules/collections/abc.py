@@ -386,6 +386,7 @@ class Mapping(Collection):
     __slots__ = ()
     __subclasshook__ = _includes(_MUTABLE_MAPPINGS + ("builtins.mappingproxy",))
     __match_mapping__ = True
+    __match_sequence__ = False
     __reversed__ = None
 
     @abstractmethod
@@ -538,6 +539,7 @@ class Sequence(Reversible, Collection):
     __slots__ = ()
     __subclasshook__ = _includes(_SEQUENCES)
     __match_sequence__ = True
+    __match_mapping__ = False
 
     @abstractmethod
     def __getitem__(self, index: Any) -> Any:

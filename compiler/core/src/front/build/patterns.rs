@@ -143,6 +143,11 @@ impl<'a> Builder<'a, '_> {
     ) {
         let is_mapping = self.library_test("match_mapping", &[subject]);
         self.require(is_mapping, fail);
+        if !node.keys.is_empty() {
+            let operands = [self.count(node.keys.len()), self.library("length_of", &[subject])];
+            let has_enough = self.op(Op::IntLe, &operands);
+            self.require(has_enough, fail);
+        }
         let mut seen = IndexSet::new();
         for key in node.keys.iter().filter(|key| Literal::of(key).is_some()).map(|key| syntax::unparse(self.file, key))
         {
@@ -151,7 +156,14 @@ impl<'a> Builder<'a, '_> {
             }
         }
         let keys: Vec<_> = node.keys.iter().map(|key| self.pattern_value(key)).collect();
-        let values: Vec<_> = keys.iter().map(|&key| self.part("match_key", &[subject, key], fail)).collect();
+        let mut values = Vec::new();
+        for (index, &key) in keys.iter().enumerate() {
+            if index > 0 && seen.len() < keys.len() {
+                let arguments = [self.op(Op::MakeTuple, &keys), self.count(index)];
+                self.library("match_distinct", &arguments);
+            }
+            values.push(self.part("match_key", &[subject, key], fail));
+        }
         node.patterns.iter().zip(values).for_each(|(item, value)| self.pattern(item, value, fail, captures));
         if node.rest.is_some() {
             let keys = self.op(Op::MakeTuple, &keys);
@@ -185,6 +197,10 @@ impl<'a> Builder<'a, '_> {
                 self.invalid(format!("attribute name repeated in class pattern: {name}"));
             }
             let name = self.string(name);
+            for index in 0..node.patterns.len() {
+                let arguments = [class, name, self.count(index)];
+                self.library("match_unclaimed", &arguments);
+            }
             values.push(self.part("match_attribute", &[subject, name], fail));
         }
         let items = node.patterns.iter().chain(&node.kwd_patterns);
