@@ -132,10 +132,24 @@ def check_initializer(result: Any) -> None:
         type_error_about("__init__() should return None, not '", type_name(result), "'")
 
 
+@inline
+@keyed("own", "other")
+def leaves_keywords(cls: Any, own: str, other: str) -> bool:
+    """Whether a built-in `__new__` or `__init__` ignores keywords, since a subclass has replaced only the other."""
+    if type_lookup(cls, ".leaves_keywords") is not own:
+        return False
+    base = cls._class_layout
+    return type_lookup(cls, own) is type_lookup(base, own) and type_lookup(cls, other) is not type_lookup(base, other)
+
+
 @variadic
 @inline
 @fresh
 def construct(cls: Any, *args: Any) -> Any:
+    if keywords(*args) is not None and (
+        leaves_keywords(cls, "__new__", "__init__") or leaves_keywords(cls, "__init__", "__new__")
+    ):
+        return construct_unpacked(cls, positional(*args), keywords(*args))
     new = type_lookup(cls, "__new__")
     if new is type_lookup(object, "__new__"):
         instance = allocate(cls)
@@ -164,11 +178,16 @@ def construct_unpacked(cls: Any, args: tuple[Any, ...], kwargs: Any) -> Any:
                 no_arguments(cls._class_name)
             return instance
     else:
-        instance = call_unpacked(constructor_of(new, cls), tuple_concat((cls,), args), kwargs)
+        if leaves_keywords(cls, "__new__", "__init__"):
+            instance = call_unpacked(constructor_of(new, cls), tuple_concat((cls,), args), None)
+        else:
+            instance = call_unpacked(constructor_of(new, cls), tuple_concat((cls,), args), kwargs)
         if (cls is type and int_eq(tuple_len(args), 1)) or not is_instance(instance, cls):
             return instance
         watch_for_finalizer(instance, cls)
     init = type_lookup(type_of(instance), "__init__")
+    if leaves_keywords(type_of(instance), "__init__", "__new__"):
+        kwargs = None
     if init is not type_lookup(object, "__init__"):
         check_initializer(call_unpacked(descriptor_get(init, instance, type_of(instance)), args, kwargs))
     return instance

@@ -309,6 +309,8 @@ def float_round_to(value: float, places: int) -> float:
 class Float:
     _value: float
 
+    _leaves_keywords = "__new__"
+
     @inline
     def __new__(cls: Any, x: Any = 0.0, /) -> Any:
         value = float_of(x)

@@ -151,6 +151,8 @@ class Filter(BuiltinIterator):
     _upstream: Any
     _predicate: Any
 
+    _leaves_keywords = "__new__"
+
     @inline
     def __new__(cls, function: Any, iterable: Any, /) -> Any:
         require_subclass(cls, Filter)
@@ -177,6 +179,8 @@ class Filter(BuiltinIterator):
 class Reversed(BuiltinIterator):
     _walked: Any
     _cursor: Small
+
+    _leaves_keywords = "__new__"
 
     @inline
     def __new__(cls, sequence: Any, /) -> Any:

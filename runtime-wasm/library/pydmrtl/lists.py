@@ -57,6 +57,7 @@ from .sorting import sort_shared_list
 class List:
     _value: list[Any]
 
+    _leaves_keywords = "__init__"
     __hash__ = None  # type: ignore[assignment]
 
     @inline

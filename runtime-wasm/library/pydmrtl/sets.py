@@ -251,6 +251,8 @@ class Set:
 class FrozenSet:
     _value: frozenset[Any]
 
+    _leaves_keywords = "__new__"
+
     @fresh
     def __new__(cls, iterable: Any = UNBOUND, /) -> Any:
         if cls is frozenset and has_type(iterable, frozenset):

@@ -71,6 +71,8 @@ LONGEST_UNROLLED_TUPLE = 8
 class Tuple:
     _value: tuple[Any, ...]
 
+    _leaves_keywords = "__new__"
+
     @inline
     def __new__(cls, iterable: Any = UNBOUND, /) -> Any:
         return container_of_class(cls, tuple, () if iterable is UNBOUND else to_tuple(iterable))
