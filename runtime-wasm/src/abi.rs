@@ -114,10 +114,11 @@ pub mod text {
     pub const DATA: u32 = 12;
     pub const INLINE: u32 = 16;
 
-    /// FNV-1a over code points; never 0.
+    /// FNV-1a over code points, but 0 for none, as on CPython. Stored IR text depends on these values.
     pub fn hash(units: impl Iterator<Item = u32>) -> u32 {
-        let hash = units.fold(0x811c_9dc5_u32, |hash, unit| (hash ^ unit).wrapping_mul(0x0100_0193));
-        (hash ^ hash >> 15).max(1)
+        const BASIS: u32 = 0x811c_9dc5;
+        let hash = units.fold(BASIS, |hash, unit| (hash ^ unit).wrapping_mul(0x0100_0193));
+        if hash == BASIS { 0 } else { hash ^ hash >> 15 }
     }
 }
 

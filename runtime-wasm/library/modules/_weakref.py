@@ -2,13 +2,14 @@
 
 from typing import Any, NoReturn
 
+from pydmrtl.arrays import Array
 from pydmrtl.async_generators import AsyncGenerator
 from pydmrtl.attributes import get_attr, set_attr
 from pydmrtl.errors import type_error, type_name
 from pydmrtl.finalizers import reclaim_if_due, watch_weak_references
 from pydmrtl.functions import Method
 from pydmrtl.generators import Coroutine, Generator
-from pydmrtl.generics import generic_alias
+from pydmrtl.generics import GenericAlias, generic_alias
 from pydmrtl.instance_checks import let_classes_lie
 from pydmrtl.intrinsics import UNBOUND, has_type, is_function, is_instance, text_at, type_lookup, type_of
 from pydmrtl.ints import to_index
@@ -30,7 +31,9 @@ _places: dict[int, list[int]] = {}
 def _allows_references(value: Any) -> bool:
     if type_lookup(type_of(value), "__weakref__") is not UNBOUND or is_function(value):
         return True
-    return isinstance(value, (type, set, frozenset, Method, Module, Generator, Coroutine, AsyncGenerator, memoryview))
+    if isinstance(value, (Method, Module, Generator, Coroutine, AsyncGenerator, GenericAlias)):
+        return True
+    return isinstance(value, (type, set, frozenset, memoryview, Array))
 
 
 def _enlist(holder: ReferenceType, target: Any) -> None:

@@ -11,10 +11,12 @@ from pydmrtl.intrinsics import UNBOUND, type_lookup, type_of
 
 
 def _has_methods(cls: Any, first: str, second: str) -> Any:
-    for found in (type_lookup(cls, first) is not UNBOUND, type_lookup(cls, second) is not UNBOUND):
-        if not found:
-            return NotImplemented
-    return True
+    return True if _has_method(cls, first) and _has_method(cls, second) else NotImplemented
+
+
+def _has_method(cls: Any, name: str) -> bool:
+    found = type_lookup(cls, name)
+    return found is not UNBOUND and found is not None
 
 
 class AbstractContextManager(ABC):

@@ -507,7 +507,9 @@ def _with_slots(cls: Any, real: list[Field], weakref_slot: Any) -> Any:
     dropped = names + ("__dict__", "__weakref__")
     namespace = {name: value for name, value in cls.__dict__.items() if name not in dropped}
     wanted = names + ("__weakref__",) if weakref_slot else names
-    namespace["__slots__"] = tuple([name for name in wanted if name not in inherited])
+    slots = tuple([name for name in wanted if name not in inherited])
+    docs = {item.name: item.doc for item in real if item.doc is not None and item.name in slots}
+    namespace["__slots__"] = {name: docs.get(name) for name in slots} if docs else slots
     namespace["__qualname__"] = cls.__qualname__
     namespace["__module__"] = cls.__module__
     copy = type_of(cls)(cls.__name__, cls.__bases__, namespace)
@@ -621,7 +623,7 @@ def make_dataclass(
     body = {} if namespace is None else dict(namespace)
     annotations: dict[str, Any] = {}
     for item in fields:
-        parts: Any = (item, "typing.Any") if is_instance(item, str) else item
+        parts: Any = (item, __import__("typing").Any) if is_instance(item, str) else item
         if len(parts) != 2 and len(parts) != 3:
             type_error(f"Invalid field: {item!r}")
         name = parts[0]

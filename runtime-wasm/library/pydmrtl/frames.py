@@ -12,6 +12,9 @@ from .primitives.system import call_sites, trace_file, trace_function, trace_lin
 
 SITE_BYTES = 4
 
+latest_traceback: Any = None
+"""An exception keeps only its sites. This lets two looks at its traceback in a row give one object."""
+
 
 @builtin("traceback", public=False, final=True)
 class Traceback:
@@ -31,10 +34,21 @@ class Traceback:
     def tb_frame(self) -> Any:
         return frame_at(self._sites, self._site_index, False)
 
+    def __eq__(self, other: Any, /) -> Any:
+        return sites_of_traceback(self) == sites_of_traceback(other) if has_type(other, Traceback) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(sites_of_traceback(self))
+
 
 def traceback_of(exception: Any) -> Any:
-    sites = exception._trace
-    return object_new(Traceback, sites, len(sites) // SITE_BYTES - 1) if sites else None
+    global latest_traceback
+    sites, latest = exception._trace, latest_traceback
+    if not sites:
+        return None
+    if latest is None or sites_of_traceback(latest) != sites:
+        latest = latest_traceback = object_new(Traceback, sites, len(sites) // SITE_BYTES - 1)
+    return latest
 
 
 def sites_of_traceback(traceback: Any) -> bytes:
@@ -43,10 +57,12 @@ def sites_of_traceback(traceback: Any) -> bytes:
 
 
 def set_traceback(exception: Any, value: Any) -> None:
+    global latest_traceback
     if value is None:
         exception._trace = b""
     elif has_type(value, Traceback):
         exception._trace = sites_of_traceback(value)
+        latest_traceback = value
     else:
         type_error("__traceback__ must be a traceback or None")
 

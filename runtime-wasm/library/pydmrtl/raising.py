@@ -123,6 +123,8 @@ class BaseException_:
             type_error_about("add_note() argument must be str, not ", type_name(note), "")
         if not hasattr(self, "__notes__"):
             self.__notes__ = []
+        if not is_instance(self.__notes__, list):
+            type_error("Cannot add note: __notes__ is not a list")
         self.__notes__.append(note)
 
 
@@ -343,9 +345,25 @@ def context_method(manager: Any, name: str) -> Any:
     cls = type_of(manager)
     found = type_lookup(cls, name)
     if found is UNBOUND:
-        kind = "asynchronous context manager" if name == "__aenter__" or name == "__aexit__" else "context manager"
-        type_error(f"'{type_name(manager)}' object does not support the {kind} protocol (missed {name} method)")
+        is_asynchronous = name == "__aenter__" or name == "__aexit__"
+        kind = "asynchronous context manager" if is_asynchronous else "context manager"
+        missed = f"'{type_name(manager)}' object does not support the {kind} protocol (missed {name} method)"
+        type_error(missed + (as_plain_manager(cls) if is_asynchronous else as_asynchronous_manager(cls)))
     return descriptor_get(found, manager, cls)
+
+
+@inline
+def as_plain_manager(cls: Any) -> str:
+    if type_lookup(cls, "__enter__") is UNBOUND or type_lookup(cls, "__exit__") is UNBOUND:
+        return ""
+    return " but it supports the context manager protocol. Did you mean to use 'with'?"
+
+
+@inline
+def as_asynchronous_manager(cls: Any) -> str:
+    if type_lookup(cls, "__aenter__") is UNBOUND or type_lookup(cls, "__aexit__") is UNBOUND:
+        return ""
+    return " but it supports the asynchronous context manager protocol. Did you mean to use 'async with'?"
 
 
 def exit_with_exception(leave: Any, exception: Any) -> bool:

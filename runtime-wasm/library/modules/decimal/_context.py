@@ -77,7 +77,6 @@ class Context:
     """The precision, rounding and limits of arithmetic, and which conditions it has met or must raise."""
 
     __slots__ = ("_capitals", "_clamps", "_emax", "_emin", "_flags", "_mode", "_precision", "_status", "_traps")
-    __hash__ = None  # type: ignore[assignment]
 
     _capitals: int
     _clamps: int

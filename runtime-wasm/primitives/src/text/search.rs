@@ -6,6 +6,8 @@ use crate::value::Value;
 
 const LOW_BITS: u64 = each_byte(0x01);
 const HIGH_BITS: u64 = each_byte(0x80);
+/// Comparing up to this many units at every place is still cheap.
+const LONG_PART: u32 = 64;
 
 /// The top bit of each byte that is zero.
 #[inline(always)]
@@ -54,12 +56,37 @@ fn start_limit(text: Str, part: Str, stop: u32) -> u32 {
     if part.width() > text.width() { 0 } else { (stop + 1).saturating_sub(part.len()) }
 }
 
+/// Compares only where a rolling hash agrees, so that a text full of near matches still takes linear time.
+#[cold]
+#[inline(never)]
+fn find_by_hash(text: Units, part: Units, mut start: u32, limit: u32) -> i64 {
+    const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+    let roll = |hash: u64, unit: u32| hash.wrapping_mul(BASE).wrapping_add(unit.into());
+    let (mut wanted, mut window, mut weight) = (0, 0, 1);
+    for index in 0..part.len() {
+        (wanted, window, weight) =
+            (roll(wanted, part.get(index)), roll(window, text.get(start + index)), roll(weight, 0));
+    }
+    loop {
+        if window == wanted && (0..part.len()).all(|index| text.get(start + index) == part.get(index)) {
+            return start.into();
+        }
+        if start + 1 == limit {
+            return -1;
+        }
+        window = roll(window, text.get(start + part.len())).wrapping_sub(weight.wrapping_mul(text.get(start).into()));
+        start += 1;
+    }
+}
+
 /// Tests the first and the last byte of `part` at eight places at once. The starts are those below `limit`.
 #[inline(never)]
 fn find_narrow(text: Str, part: Str, mut start: u32, limit: u32) -> i64 {
     let (data, last) = (text.data(), part.len() - 1);
     let (head, tail) = (each_byte(memory::load(part.data())), each_byte(memory::load(part.data() + last)));
     let candidates = |firsts: u64, lasts: u64| zero_bytes(firsts ^ head | lasts ^ tail);
+    // Each near match must be paid for by getting this much further.
+    let (charge, mut due) = (last / LONG_PART, start);
     while start < limit {
         while start + 8 < limit
             && candidates(memory::load_unaligned(data + start), memory::load_unaligned(data + start + last)) == 0
@@ -74,6 +101,10 @@ fn find_narrow(text: Str, part: Str, mut start: u32, limit: u32) -> i64 {
             if at < limit && memory::equal(data + at, part.data(), last) {
                 return at.into();
             }
+            due += charge;
+            if due > start + part.len() {
+                return find_by_hash(text.units(), part.units(), start, limit);
+            }
             places &= places - 1;
         }
         start += 8;
@@ -83,6 +114,9 @@ fn find_narrow(text: Str, part: Str, mut start: u32, limit: u32) -> i64 {
 
 #[inline(never)]
 fn find_wide(text: Units, part: Units, start: u32, limit: u32) -> i64 {
+    if part.len() > LONG_PART && start < limit {
+        return find_by_hash(text, part, start, limit);
+    }
     (start..limit).find(|&at| part.is_empty() || matches_at(text, part, at)).map_or(-1, i64::from)
 }
 
