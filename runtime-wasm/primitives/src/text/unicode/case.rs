@@ -1,7 +1,7 @@
 //! Case conversion, with Unicode's special casing.
 
 use super::{contains, is_cased, is_lowercase, is_uppercase, tables};
-use crate::memory;
+use crate::memory::{self, Global};
 use crate::text::basic::str_isascii;
 use crate::text::{Str, Units, Writer, each_byte, or_unbound};
 use crate::value::Value;
@@ -31,16 +31,26 @@ const UPPER: Mapping = Mapping { runs: &tables::UPPER_RUNS, expansions: &tables:
 const TITLE: Mapping = Mapping { runs: &tables::TITLE_RUNS, expansions: &tables::TITLE_EXPANSIONS };
 const FOLD: Mapping = Mapping { runs: &tables::FOLD_RUNS, expansions: &tables::FOLD_EXPANSIONS };
 
+/// Recent results, by the code point's low byte: a mapping's address, a code point and what it became.
+static RECENT: Global<[[u32; 3]; 256]> = Global::new([[0; 3]; 256]);
+
 impl Mapping {
     #[inline(never)]
     fn write(&self, out: &mut Writer, point: u32) {
+        let (place, mapping) = (RECENT.address() + (point & 0xff) * 12, memory::address_of(self.runs));
+        let [known_mapping, known_point, result]: [u32; 3] = memory::load(place);
+        if (known_mapping, known_point) == (mapping, point) {
+            return out.push(result);
+        }
         let row = self.expansions.partition_point(|row| u32::from(row[0]) < point);
         if let Some([from, parts @ ..]) = self.expansions.get(row)
             && u32::from(*from) == point
         {
             return parts.iter().filter(|&&part| part != 0).for_each(|&part| out.push(part.into()));
         }
-        out.push(shifted(self.runs, point));
+        let result = shifted(self.runs, point);
+        memory::store(place, [mapping, point, result]);
+        out.push(result);
     }
 }
 
