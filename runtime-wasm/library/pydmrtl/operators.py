@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 from .attributes import get_attr_or_unbound
 from .binary import try_method
 from .calls import call_found, call_special, has_special
+from .classes import is_builtin_class
 from .errors import type_error, type_error_about, type_name, value_error
 from .functions import MethodDescriptor
 from .generics import generic_alias
@@ -268,6 +269,8 @@ def get_item(container: Any, key: Any) -> Any:
 @split("container")
 def set_item(container: Any, key: Any, value: Any) -> None:
     if call_special(container, "__setitem__", key, value) is UNBOUND:
+        if type_lookup(type_of(container), "__delitem__") is not UNBOUND:
+            raise AttributeError("__setitem__")
         type_error_about("'", type_name(container), "' object does not support item assignment")
 
 
@@ -275,5 +278,10 @@ def set_item(container: Any, key: Any, value: Any) -> None:
 @split("container")
 def del_item(container: Any, key: Any) -> None:
     if call_special(container, "__delitem__", key) is UNBOUND:
-        verb = "doesn't" if is_instance(key, int) else "does not"
+        cls = type_of(container)
+        if type_lookup(cls, "__setitem__") is not UNBOUND:
+            raise AttributeError("__delitem__")
+        # CPython words this differently for a class that has room for a sequence's methods.
+        may_be_sequence = not is_builtin_class(cls) or type_lookup(cls, "__len__") is not UNBOUND
+        verb = "doesn't" if may_be_sequence and is_instance(key, int) else "does not"
         type_error_about("'", type_name(container), f"' object {verb} support item deletion")
