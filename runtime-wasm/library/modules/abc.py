@@ -111,8 +111,8 @@ class ABCMeta(type):
                 ancestor._abc_registry += (subclass,)
         _registrations += 1
         if type_lookup(cls, "__match_sequence__") is not UNBOUND and not is_builtin_class(subclass):
-            subclass.__match_sequence__ = cls.__match_sequence__  # type: ignore[attr-defined]
-            subclass.__match_mapping__ = cls.__match_mapping__  # type: ignore[attr-defined]
+            type.__setattr__(subclass, "__match_sequence__", type_lookup(cls, "__match_sequence__"))
+            type.__setattr__(subclass, "__match_mapping__", type_lookup(cls, "__match_mapping__") is True)
         return subclass
 
     def __instancecheck__(cls, instance: Any) -> bool:

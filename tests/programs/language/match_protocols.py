@@ -51,6 +51,19 @@ for subject in (deque([1, 2]), ChainMap({"a": 1}, {"b": 2}), types.MappingProxyT
 print(kind(Both(a=4)), kind(Loud(a=5)), kind(Everything()))
 
 
+class Sealed(type):
+    def __setattr__(cls, name, value):
+        raise AttributeError(name)
+
+
+class SealedPair(metaclass=Sealed):
+    __len__, __getitem__ = Pair.__len__, Pair.__getitem__
+
+
+abc.Sequence.register(SealedPair)
+print(kind(SealedPair()))
+
+
 class Point:
     __match_args__ = ("x", "y")
     x, y, KEY = 1, 2, "a"
