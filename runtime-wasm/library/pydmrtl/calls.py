@@ -178,10 +178,8 @@ def construct_unpacked(cls: Any, args: tuple[Any, ...], kwargs: Any) -> Any:
                 no_arguments(cls._class_name)
             return instance
     else:
-        if leaves_keywords(cls, "__new__", "__init__"):
-            instance = call_unpacked(constructor_of(new, cls), tuple_concat((cls,), args), None)
-        else:
-            instance = call_unpacked(constructor_of(new, cls), tuple_concat((cls,), args), kwargs)
+        for_new = None if leaves_keywords(cls, "__new__", "__init__") else kwargs
+        instance = call_unpacked(constructor_of(new, cls), tuple_concat((cls,), args), for_new)
         if (cls is type and int_eq(tuple_len(args), 1)) or not is_instance(instance, cls):
             return instance
         watch_for_finalizer(instance, cls)

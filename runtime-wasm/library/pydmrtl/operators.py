@@ -269,7 +269,7 @@ def get_item(container: Any, key: Any) -> Any:
 @split("container")
 def set_item(container: Any, key: Any, value: Any) -> None:
     if call_special(container, "__setitem__", key, value) is UNBOUND:
-        if type_lookup(type_of(container), "__delitem__") is not UNBOUND:
+        if has_special(container, "__delitem__"):
             raise AttributeError("__setitem__")
         type_error_about("'", type_name(container), "' object does not support item assignment")
 
@@ -278,10 +278,9 @@ def set_item(container: Any, key: Any, value: Any) -> None:
 @split("container")
 def del_item(container: Any, key: Any) -> None:
     if call_special(container, "__delitem__", key) is UNBOUND:
-        cls = type_of(container)
-        if type_lookup(cls, "__setitem__") is not UNBOUND:
+        if has_special(container, "__setitem__"):
             raise AttributeError("__delitem__")
         # CPython words this differently for a class that has room for a sequence's methods.
-        may_be_sequence = not is_builtin_class(cls) or type_lookup(cls, "__len__") is not UNBOUND
+        may_be_sequence = not is_builtin_class(type_of(container)) or has_special(container, "__len__")
         verb = "doesn't" if may_be_sequence and is_instance(key, int) else "does not"
         type_error_about("'", type_name(container), f"' object {verb} support item deletion")

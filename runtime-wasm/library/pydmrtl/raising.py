@@ -3,6 +3,7 @@
 from typing import Any, NoReturn
 
 from .attributes import descriptor_get, instance_dict
+from .calls import has_special
 from .class_building import replace_dict
 from .classes import qualified_name
 from .errors import runtime_error, type_error, type_error_about, type_name
@@ -348,22 +349,12 @@ def context_method(manager: Any, name: str) -> Any:
         is_asynchronous = name == "__aenter__" or name == "__aexit__"
         kind = "asynchronous context manager" if is_asynchronous else "context manager"
         missed = f"'{type_name(manager)}' object does not support the {kind} protocol (missed {name} method)"
-        type_error(missed + (as_plain_manager(cls) if is_asynchronous else as_asynchronous_manager(cls)))
+        if is_asynchronous and has_special(manager, "__enter__") and has_special(manager, "__exit__"):
+            missed += " but it supports the context manager protocol. Did you mean to use 'with'?"
+        elif not is_asynchronous and has_special(manager, "__aenter__") and has_special(manager, "__aexit__"):
+            missed += " but it supports the asynchronous context manager protocol. Did you mean to use 'async with'?"
+        type_error(missed)
     return descriptor_get(found, manager, cls)
-
-
-@inline
-def as_plain_manager(cls: Any) -> str:
-    if type_lookup(cls, "__enter__") is UNBOUND or type_lookup(cls, "__exit__") is UNBOUND:
-        return ""
-    return " but it supports the context manager protocol. Did you mean to use 'with'?"
-
-
-@inline
-def as_asynchronous_manager(cls: Any) -> str:
-    if type_lookup(cls, "__aenter__") is UNBOUND or type_lookup(cls, "__aexit__") is UNBOUND:
-        return ""
-    return " but it supports the asynchronous context manager protocol. Did you mean to use 'async with'?"
 
 
 def exit_with_exception(leave: Any, exception: Any) -> bool:

@@ -68,7 +68,7 @@ fn find_by_hash(text: Units, part: Units, mut start: u32, limit: u32) -> i64 {
             (roll(wanted, part.get(index)), roll(window, text.get(start + index)), roll(weight, 0));
     }
     loop {
-        if window == wanted && (0..part.len()).all(|index| text.get(start + index) == part.get(index)) {
+        if window == wanted && matches_at(text, part, start) {
             return start.into();
         }
         if start + 1 == limit {

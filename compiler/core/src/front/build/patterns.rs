@@ -156,10 +156,11 @@ impl<'a> Builder<'a, '_> {
             }
         }
         let keys: Vec<_> = node.keys.iter().map(|key| self.pattern_value(key)).collect();
+        let unchecked = (keys.len() > 1 && seen.len() < keys.len()).then(|| self.op(Op::MakeTuple, &keys));
         let mut values = Vec::new();
         for (index, &key) in keys.iter().enumerate() {
-            if index > 0 && seen.len() < keys.len() {
-                let arguments = [self.op(Op::MakeTuple, &keys), self.count(index)];
+            if let Some(all) = unchecked.filter(|_| index > 0) {
+                let arguments = [all, self.count(index)];
                 self.library("match_distinct", &arguments);
             }
             values.push(self.part("match_key", &[subject, key], fail));
